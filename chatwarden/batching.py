@@ -1,0 +1,49 @@
+"""Batches large enough to be fast, and small enough to bound memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from queue import Queue
+from threading import Thread
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_MOST_ITEMS = 4096
+_MOST_CHARACTERS = 200_000
+
+
+def in_batches(
+    items: Iterable[Item], size_of: Callable[[Item], int], stalled: Callable[[], bool] | None = None
+) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    characters = 0
+    for item in items:
+        batch.append(item)
+        characters += size_of(item)
+        if len(batch) >= _MOST_ITEMS or characters >= _MOST_CHARACTERS or (stalled and stalled()):
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def in_live_batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """As `in_batches`, but never holds an item back while a slow source thinks."""
+    arrived: Queue[tuple[Item] | BaseException | None] = Queue(_MOST_ITEMS // 2)
+
+    def fill() -> None:
+        try:
+            for item in items:
+                arrived.put((item,))
+        except BaseException as error:
+            arrived.put(error)
+        else:
+            arrived.put(None)
+
+    def drain() -> Iterator[Item]:
+        while (entry := arrived.get()) is not None:
+            if isinstance(entry, BaseException):
+                raise entry
+            yield entry[0]
+
+    Thread(target=fill, daemon=True).start()
+    return in_batches(drain(), size_of, arrived.empty)

@@ -1,0 +1,103 @@
+"""The pipeline for chat: normalise, score, decide."""
+
+from collections.abc import Sequence
+
+from .events import Event
+from .labels import LABELS, Label
+from .policy import terms
+from .policy.decision import SEVERITY, Judgement, decide, judge
+from .policy.rules import Policy, Rules
+from .scoring.chat import ChatScorer, Scores
+from .spans import heaviest, to_spans
+from .text import Normalised, normalise
+from .text.vocabulary import COMMON
+from .verdicts import Action, Signal, Verdict
+
+_LABEL_NAMES = tuple(map(str, LABELS))
+_NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
+
+
+class ChatPipeline:
+    def __init__(self, scorer: ChatScorer, policy: Policy) -> None:
+        self._scorer = scorer
+        self._policy = policy
+
+    def judge(self, events: Sequence[Event]) -> list[Verdict]:
+        texts = [normalise(event.text) for event in events]
+        rules = [self._policy.rules_for(event) for event in events]
+        matches = [
+            rule.terms.find(text.text) if rule.terms else _NO_MATCHES
+            for text, rule in zip(texts, rules, strict=True)
+        ]
+        # An allowed term excuses only itself: what is left is scored on its own.
+        remainders = {
+            row: terms.without(texts[row].text, allowed)
+            for row, (allowed, _) in enumerate(matches)
+            if allowed
+        }
+        scores = self._scorer.score([*(text.text for text in texts), *remainders.values()])
+        remainder_scores = dict(zip(remainders, scores[len(events) :], strict=True))
+        return [
+            self._verdict(
+                event, texts[row], rules[row], scores[row], remainder_scores.get(row), *matches[row]
+            )
+            for row, event in enumerate(events)
+        ]
+
+    def _verdict(
+        self,
+        event: Event,
+        text: Normalised,
+        rules: Rules,
+        scores: Scores,
+        remainder: Scores | None,
+        allowed: list[terms.Match],
+        blocked: list[terms.Match],
+    ) -> Verdict:
+        counted, judgement = scores, judge(scores.classes, rules)
+        excuse: tuple[str, ...] = ()
+        if remainder and not _is_threat_in_plain_words(judgement, text, allowed):
+            excused = judge(remainder.classes, rules)
+            if SEVERITY[excused.action] <= SEVERITY[judgement.action]:
+                if excused.action != judgement.action:
+                    excuse = (f"The allowed term “{allowed[0].term}” was left out of the judgement.",)
+                counted, judgement = remainder, excused
+        self_harm = scores.self_harm >= rules.self_harm
+        blocked_terms = list(dict.fromkeys(match.term for match in blocked)) if blocked else ()
+        action, reasons, effects = decide(
+            event, judgement, self_harm=self_harm, blocked_terms=blocked_terms
+        )
+        score = round(1 - counted.classes[0], 4)
+        weights: dict[int, float] = {}
+        if score >= 0.5 or judgement.action is not Action.ALLOW:
+            weights = heaviest(counted.word_weights)
+        for match in blocked:
+            first, last = (text.text.count(" ", 0, place) for place in (match.start, match.end))
+            weights.update(dict.fromkeys(range(first, last + 1), 1.0))
+        return Verdict(
+            event.id,
+            event.kind,
+            event.community,
+            event.channel,
+            event.author,
+            event.revision,
+            action=action.value,
+            label=_LABEL_NAMES[scores.classes.index(max(scores.classes))],
+            score=1.0 if blocked else score,
+            scores=dict(zip(_LABEL_NAMES, scores.classes, strict=True)),
+            signals={"self_harm": Signal("yes" if self_harm else "no", scores.self_harm)},
+            spans=to_spans(text, weights) if weights else (),
+            reasons=reasons + excuse,
+            effects=effects,
+            model=self._scorer.version,
+            policy=self._policy.version,
+        )
+
+
+def _is_threat_in_plain_words(
+    judgement: Judgement, text: Normalised, allowed: list[terms.Match]
+) -> bool:
+    """Threats are made of everyday words: allowing "kill" must not allow "kill yourself"."""
+    return judgement.label is Label.THREAT and all(
+        text.text[match.start : match.end] in COMMON for match in allowed
+    )

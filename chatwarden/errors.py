@@ -1,0 +1,33 @@
+"""Errors that name a cause and a remedy in one line, and never hold chat text."""
+
+
+class ChatwardenError(Exception):
+    """The root of every error that chatwarden raises on purpose."""
+
+
+class EventError(ChatwardenError):
+    """One event cannot be judged."""
+
+
+class InputError(ChatwardenError):
+    """A whole file cannot be read."""
+
+
+class PolicyError(ChatwardenError):
+    """A policy cannot be used."""
+
+
+class SettingsError(ChatwardenError):
+    """The settings cannot be used."""
+
+
+class ModelError(ChatwardenError):
+    """A model folder is missing, damaged or too new."""
+
+
+class MissingExtraError(ChatwardenError):
+    def __init__(self, extra: str, module: str | None) -> None:
+        super().__init__(
+            f"This command needs the {extra} extra ({module} is missing). In the chatwarden "
+            f"checkout, run: pip install '.[{extra}]' to get chatwarden[{extra}]."
+        )

@@ -1,0 +1,57 @@
+"""What goes into the pipeline."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from .errors import EventError
+
+Kind = Literal["chat", "name"]
+
+LONGEST_TEXT: dict[Kind, int] = {"chat": 25_000, "name": 200}
+DEFAULT_COMMUNITY = "default"
+
+_ID_FIELDS = ("id", "community", "channel", "author")
+
+
+class Event(msgspec.Struct, frozen=True, gc=False):
+    text: str
+    id: str | None = None
+    kind: Kind = "chat"
+    community: str = DEFAULT_COMMUNITY
+    channel: str | None = None
+    author: str | None = None
+    sent_at: datetime | None = None
+    revision: Annotated[int, msgspec.Meta(ge=0)] = 0
+    language: str | None = None
+    source: str | None = None
+    profile: str | None = None
+    dry_run: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise EventError(f"The text is of type {type(self.text).__name__}. Pass a string.")
+        if (limit := LONGEST_TEXT.get(self.kind)) is None:
+            raise EventError("The kind is unknown. Use chat or name.")
+        if len(self.text) > limit:
+            raise EventError(
+                f"The text has {len(self.text):,} characters, and the limit for "
+                f"{'chat' if self.kind == 'chat' else 'a name'} is {limit:,}. Send a shorter one."
+            )
+
+
+def parse_event(fields: Mapping[str, Any]) -> Event:
+    """Build an event from outside data. A null field is a missing one."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    for name in _ID_FIELDS:
+        if type(given.get(name)) is int:
+            given[name] = str(given[name])
+    try:
+        return msgspec.convert(given, Event, strict=False)
+    except msgspec.ValidationError as error:
+        # msgspec quotes a wrong choice, which could be a player's text in the wrong column.
+        cause = re.sub(r"(?s)Invalid enum value .* - at", "Expected chat or name - at", str(error))
+        raise EventError(f"{cause.replace('$.', '')}. Correct that field.") from None

@@ -1,0 +1,1 @@
+"""What a community does about what the models find."""

@@ -1,0 +1,106 @@
+"""From scores to an action, with reasons and effects. Pure: no clock, store or network."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..events import Event
+from ..labels import ABUSE, Label
+from ..verdicts import Action, Delete, Effect, Notify, OpenCase
+from .rules import Rules, Thresholds
+
+SUPPORT = (
+    "It sounds like you may be going through something hard. You are not in trouble. Please talk "
+    "to someone you trust, or find a free helpline at findahelpline.com. If you are in danger "
+    "now, call your local emergency number."
+)
+_DESCRIPTIONS = {
+    Label.INSULT: "an insult",
+    Label.OTHER_OFFENSIVE: "offensive language",
+    Label.HATE: "hate or harassment",
+    Label.THREAT: "a threat or a wish of harm",
+    Label.EXTREMISM: "extremism",
+}
+SEVERITY = {action: rank for rank, action in enumerate(Action)}
+
+
+class Judgement(NamedTuple):
+    """What the model's scores call for. `evidence` is what the threshold was held against."""
+
+    action: Action
+    label: Label
+    evidence: float
+
+
+class Decision(NamedTuple):
+    action: Action
+    reasons: tuple[str, ...] = ()
+    effects: tuple[Effect, ...] = ()
+
+
+_NOTHING_TO_DO = Decision(Action.ALLOW)
+
+
+def judge(classes: Sequence[float], rules: Rules) -> Judgement:
+    """The likeliest kind of abuse picks the thresholds, and all kinds together must reach them.
+
+    A message that is half insult and half hate is surely abuse, though neither class is sure.
+    """
+    non_toxic, insult, other_offensive, hate, threat, extremism = classes
+    kinds = (insult, hate, threat, extremism)
+    likeliest = max(kinds)
+    label, abuse = ABUSE[kinds.index(likeliest)], sum(kinds)
+    action = _action(abuse, rules.thresholds[label])
+    if other_offensive > likeliest:
+        swearing = _action(1 - non_toxic, rules.thresholds[Label.OTHER_OFFENSIVE])
+        if SEVERITY[swearing] > SEVERITY[action] or action is Action.ALLOW:
+            return Judgement(swearing, Label.OTHER_OFFENSIVE, 1 - non_toxic)
+    return Judgement(action, label, abuse)
+
+
+def _action(evidence: float, thresholds: Thresholds) -> Action:
+    if evidence >= thresholds.escalate:
+        return Action.ESCALATE
+    if evidence >= thresholds.hide:
+        return Action.HIDE
+    return Action.WARN if evidence >= thresholds.warn else Action.ALLOW
+
+
+def decide(
+    event: Event, judgement: Judgement, *, self_harm: bool, blocked_terms: Sequence[str] = ()
+) -> Decision:
+    action, label, evidence = judgement
+    if action is Action.ALLOW and evidence < 0.5 and not self_harm and not blocked_terms:
+        return _NOTHING_TO_DO
+    reasons = [f"Holds the blocked term “{term}”." for term in blocked_terms]
+    topic, finding = str(label), _DESCRIPTIONS[label]
+    if action is not Action.ALLOW:
+        reasons.append(f"Reads as {finding} ({min(evidence, 1):.0%}).")
+    elif not reasons and not self_harm:
+        reasons.append(f"May be {finding} ({min(evidence, 1):.0%}), which the policy lets pass.")
+    if blocked_terms and SEVERITY[action] < SEVERITY[Action.HIDE]:
+        action, finding = Action.HIDE, "a term that is not allowed here"
+    if self_harm:
+        # People in crisis swear and lash out. A moderator sees the other reasons in the case.
+        action, topic = Action.ALLOW, "self_harm"
+        reasons.insert(0, "The author may be speaking of harming themselves.")
+    effects = () if event.dry_run else _effects(event, action, topic, finding)
+    return Decision(action, tuple(reasons), effects)
+
+
+def _effects(event: Event, action: Action, topic: str, finding: str) -> tuple[Effect, ...]:
+    target = (event.community, event.channel, event.author, event.id)
+    if topic == "self_harm":
+        return (
+            Notify(*target, notice="support", text=SUPPORT),
+            OpenCase(*target, topic=topic, urgent=True),
+        )
+    if action is Action.ALLOW:
+        return ()
+    if action is Action.WARN:
+        text = f"Your message came across as {finding}. Please keep it friendly."
+        return (Notify(*target, notice="warning", text=text),)
+    text = f"Your message was hidden because it seemed to hold {finding}."
+    hidden = (Delete(*target), Notify(*target, notice="hidden", text=text))
+    if action is Action.HIDE:
+        return hidden
+    return (*hidden, OpenCase(*target, topic=topic, urgent=topic == Label.THREAT))

@@ -1,0 +1,30 @@
+"""The presets. docs/policy.md gives what each catches and costs on validation data."""
+
+from ..labels import Label
+from .rules import Thresholds
+
+SELF_HARM = 0.4
+
+PRESETS: dict[str, dict[Label, Thresholds]] = {
+    "relaxed": {
+        Label.OTHER_OFFENSIVE: Thresholds(),
+        Label.INSULT: Thresholds(warn=0.9),
+        Label.HATE: Thresholds(warn=0.8, hide=0.9),
+        Label.THREAT: Thresholds(warn=0.8, hide=0.85, escalate=0.9),
+        Label.EXTREMISM: Thresholds(warn=0.8, hide=0.85, escalate=0.9),
+    },
+    "standard": {
+        Label.OTHER_OFFENSIVE: Thresholds(),
+        Label.INSULT: Thresholds(warn=0.6, hide=0.9),
+        Label.HATE: Thresholds(warn=0.6, hide=0.7),
+        Label.THREAT: Thresholds(warn=0.6, hide=0.7, escalate=0.8),
+        Label.EXTREMISM: Thresholds(warn=0.6, hide=0.7, escalate=0.8),
+    },
+    "strict": {
+        Label.OTHER_OFFENSIVE: Thresholds(warn=0.5),
+        Label.INSULT: Thresholds(warn=0.35, hide=0.6),
+        Label.HATE: Thresholds(warn=0.35, hide=0.5, escalate=0.9),
+        Label.THREAT: Thresholds(warn=0.35, hide=0.5, escalate=0.6),
+        Label.EXTREMISM: Thresholds(warn=0.35, hide=0.5, escalate=0.6),
+    },
+}

@@ -1,0 +1,35 @@
+"""A policy, as values."""
+
+import math
+
+import msgspec
+
+from ..events import Event
+from ..labels import Label
+from .terms import Terms
+
+NEVER = math.inf
+
+
+class Thresholds(msgspec.Struct, frozen=True):
+    """The least evidence for each action."""
+
+    warn: float = NEVER
+    hide: float = NEVER
+    escalate: float = NEVER
+
+
+class Rules(msgspec.Struct, frozen=True):
+    thresholds: dict[Label, Thresholds]
+    self_harm: float
+    terms: Terms
+
+
+class Policy(msgspec.Struct, frozen=True):
+    version: str
+    # By channel and profile, with None for any that the policy does not name.
+    rules: dict[tuple[str | None, str | None], Rules]
+
+    def rules_for(self, event: Event) -> Rules:
+        channel = event.channel if (event.channel, None) in self.rules else None
+        return self.rules.get((channel, event.profile)) or self.rules[channel, None]

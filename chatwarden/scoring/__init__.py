@@ -1,0 +1,1 @@
+"""Turns normalised text into probabilities, and says which words weighed."""

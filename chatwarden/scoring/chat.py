@@ -1,0 +1,102 @@
+"""The chat scorer: the linear model first, the network on whatever that leaves open."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from safetensors.numpy import load_file
+
+from . import model_folder
+from .blend import Floats, to_probabilities
+from .network import Network, NetworkOutput
+from .ngrams import NgramModel
+from .windows import WINDOW, split_into_windows
+
+# Below this toxicity nobody needs to know which words weighed.
+_EXPLAINED_FROM = 0.1
+_DECIMALS = 4
+
+
+class Scores(msgspec.Struct, frozen=True, gc=False):
+    """`classes` follows `LABELS`. `word_weights` maps a word's place to its attribution."""
+
+    classes: list[float]
+    self_harm: float
+    word_weights: dict[int, float]
+
+
+class ChatScorer:
+    def __init__(self, folder: Path = model_folder.SHIPPED_CHAT_MODEL) -> None:
+        self._manifest = model_folder.read_manifest(folder)
+        self.version = self._manifest.version
+        try:
+            self._linear = NgramModel(**load_file(folder / model_folder.LINEAR))
+            self._network = Network(folder / model_folder.NETWORK, folder / model_folder.TOKENIZER)
+        except Exception as error:  # The three loaders share no narrower error class.
+            raise model_folder.unusable(folder, error) from error
+
+    def score(self, texts: Sequence[str]) -> list[Scores]:
+        """Score normalised texts. A long one gets the scores of its worst window."""
+        long = {text: split_into_windows(text) for text in texts if len(text) > WINDOW}
+        pieces = dict.fromkeys(text for text in texts if 0 < len(text) <= WINDOW)
+        pieces.update((piece, None) for windows in long.values() for _, piece in windows)
+        scored = dict(zip(pieces, self._score_pieces(list(pieces)), strict=True))
+        scored[""] = Scores([1.0, 0.0, 0.0, 0.0, 0.0, 0.0], 0.0, {})
+        for text, windows in long.items():
+            scored[text] = _merge(text, [(start, scored[piece]) for start, piece in windows])
+        return [scored[text] for text in texts]
+
+    def _score_pieces(self, pieces: list[str]) -> list[Scores]:
+        if not pieces:
+            return []
+        lengths = np.fromiter(map(len, pieces), np.intp, len(pieces))
+        linear = self._linear.logits(pieces)
+        probabilities = to_probabilities(linear)
+        open_rows = np.flatnonzero(~self._manifest.gate.settles(probabilities, lengths))
+        weights: dict[int, dict[int, float]] = {}
+        if len(open_rows):
+            output = self._network.run([pieces[row] for row in open_rows])
+            blended = to_probabilities(
+                self._manifest.blend.logits(linear[open_rows], output.logits, lengths[open_rows])
+            )
+            probabilities[open_rows] = blended
+            for place in np.flatnonzero(1 - blended[:, 0] >= _EXPLAINED_FROM).tolist():
+                row = int(open_rows[place])
+                weights[row] = _word_weights(pieces[row], output, place)
+        return [
+            Scores(values[:-1], values[-1], weights.get(row, {}))
+            for row, values in enumerate(_rounded(probabilities))
+        ]
+
+
+def _rounded(probabilities: Floats) -> list[list[float]]:
+    rounded: list[list[float]] = probabilities.astype(np.float64).round(_DECIMALS).tolist()
+    return rounded
+
+
+def _word_weights(piece: str, output: NetworkOutput, row: int) -> dict[int, float]:
+    weights: dict[int, float] = {}
+    for offset, weight in output.token_weights(row):
+        word = piece.count(" ", 0, offset + 1)
+        weights[word] = max(weight, weights.get(word, 0))
+    return weights
+
+
+def _merge(text: str, windows: list[tuple[int, Scores]]) -> Scores:
+    worst = max((scores for _, scores in windows), key=_gravity)
+    weights: dict[int, float] = {}
+    first_word = counted_to = 0
+    for start, scores in windows:
+        first_word += text.count(" ", counted_to, start)
+        counted_to = start
+        if 2 * _gravity(scores) >= _gravity(worst):
+            for word, weight in scores.word_weights.items():
+                weights[first_word + word] = max(weight, weights.get(first_word + word, 0))
+    return Scores(worst.classes, max(scores.self_harm for _, scores in windows), weights)
+
+
+def _gravity(scores: Scores) -> float:
+    """Rank windows so that swearing cannot mask an insult, nor an insult a threat."""
+    _, insult, other_offensive, hate, threat, extremism = scores.classes
+    return 0.1 * other_offensive + insult + 1.1 * hate + 1.2 * (threat + extremism)

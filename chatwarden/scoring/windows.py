@@ -1,0 +1,26 @@
+"""Long text is read in overlapping windows, so that padding cannot drown out abuse."""
+
+import re
+
+WINDOW = 160
+_OVERLAP = 48
+_SENTENCE_END = re.compile(r"[.!?] ")
+
+
+def split_into_windows(text: str) -> list[tuple[int, str]]:
+    """Return each window's offset and text. Any short phrase lies whole in one of them."""
+    windows = []
+    start = 0
+    while len(text) - start > WINDOW:
+        end = _cut(text, start + WINDOW - _OVERLAP // 2, start + WINDOW)
+        windows.append((start, text[start:end].rstrip()))
+        start = _cut(text, end - _OVERLAP - _OVERLAP // 2, end - _OVERLAP)
+    windows.append((start, text[start:]))
+    return windows
+
+
+def _cut(text: str, earliest: int, latest: int) -> int:
+    """Cut between sentences if possible, else between words, else anywhere."""
+    if sentence_end := _SENTENCE_END.search(text, earliest, latest):
+        return sentence_end.end()
+    return text.rfind(" ", earliest, latest) + 1 or latest

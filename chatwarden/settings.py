@@ -1,0 +1,32 @@
+"""Settings come from flags, then the environment, then `chatwarden.toml`."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from .errors import SettingsError
+from .toml_file import read_toml, suggest
+
+SETTINGS_FILE = Path("chatwarden.toml")
+
+
+class Settings(msgspec.Struct, frozen=True):
+    # A preset's name or a file.
+    policy: str = "standard"
+    # An exported model's folder. The shipped one if unset.
+    chat_model: str | None = None
+
+
+def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:
+    names = Settings.__struct_fields__
+    values = read_toml(SETTINGS_FILE, SettingsError) if SETTINGS_FILE.exists() else {}
+    for name, value in values.items():
+        if name not in names:
+            raise SettingsError(f"{SETTINGS_FILE}: {name} is no setting. {suggest(name, names)}")
+        if not isinstance(value, str):
+            raise SettingsError(f"{SETTINGS_FILE}: {name} must be text. Put it in quotes.")
+    for name in names:
+        if value := flags.get(name) or os.environ.get(f"CHATWARDEN_{name.upper()}"):
+            values[name] = os.fspath(value)
+    return Settings(**values)

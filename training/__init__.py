@@ -1,0 +1,1 @@
+"""Makes chatwarden's models: data, networks, recipes, evaluation and export."""

@@ -1,0 +1,1 @@
+"""The chat model: TAGA, and the linear model in front of it."""

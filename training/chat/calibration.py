@@ -1,0 +1,57 @@
+"""Fits the blend and the gate on validation data."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize
+
+from chatwarden.scoring.blend import Blend, Floats, Gate, to_probabilities
+
+from .batches import targets
+from .examples import Example
+from .linear import log_loss
+from .taga import OUTPUTS
+
+_START = np.array([0.5] * 6 + [0.0] * OUTPUTS)
+# Holds the weights near an even average where rows are too few to say otherwise.
+_PULL_TO_START = 1.0
+_LONGEST_SETTLED = 80
+_MOST_LOST = 0.005
+_TOXIC_LIMITS = (0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
+_SELF_HARM_LIMIT = 0.005
+
+
+def fit_blend(
+    linear: Floats, network: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
+) -> Blend:
+    possible, self_harm = (tensor.numpy() for tensor in targets(examples))
+
+    def as_blend(values: Sequence[float]) -> Blend:
+        return Blend(
+            (values[0], values[1], values[2]), (values[3], values[4], values[5]), tuple(values[6:])
+        )
+
+    def objective(values: NDArray[np.float64]) -> float:
+        logits = as_blend(values.tolist()).logits(linear.astype(float), network, lengths)
+        loss = log_loss(logits, possible, self_harm)[0].sum()
+        return float(loss + _PULL_TO_START * np.square(values - _START).sum())
+
+    bounds = [(0, None)] * 6 + [(None, None)] * OUTPUTS
+    return as_blend(optimize.minimize(objective, _START, bounds=bounds).x.round(4).tolist())
+
+
+def fit_gate(
+    linear: Floats, blended: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
+) -> Gate:
+    """Settle as much as possible, while losing almost nothing that the blend would catch."""
+    alone, together = to_probabilities(linear), to_probabilities(blended)
+    possible, self_harm = (tensor.numpy() for tensor in targets(examples))
+    caught = ~possible[:, 0] & (together[:, 0] < 0.5)
+    # Half the lowest score of any known case, as a margin for those not seen.
+    self_harm_limit = float(alone[self_harm > 0, -1].min(initial=2 * _SELF_HARM_LIMIT)) / 2
+    for toxic_limit in _TOXIC_LIMITS:
+        gate = Gate(toxic_limit, round(self_harm_limit, 6), _LONGEST_SETTLED)
+        if (gate.settles(alone, lengths) & caught).sum() <= _MOST_LOST * caught.sum():
+            return gate
+    return Gate(0, 0, 0)

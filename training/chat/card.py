@@ -1,0 +1,89 @@
+"""The chat model's card."""
+
+from pathlib import Path
+
+from chatwarden.scoring import model_folder
+
+from ..data.catalogue import catalogue
+from ..metrics import as_markdown
+from .evaluation import Report
+from .recipe import Recipe
+from .sources import WRITTEN
+from .train import Plan
+
+_CARD = """\
+# Model card: {version}
+
+Sorts game chat into six classes, notices talk of self-harm, and says which words weighed.
+`chatwarden export` writes this card with the weights.
+
+## Design
+
+A linear model over character n-grams settles short, plainly harmless messages. The rest also go
+through a TAGA network (Shah, Sah, Gupta and Singh, 2026), and the two are averaged. The encoder is
+the first {recipe.layers} layers of `{recipe.encoder}`, stored as int8. The token head learned the
+leave-one-out attributions of `{recipe.teacher}`. `docs/training.md` lists what differs from the paper.
+
+```sh
+chatwarden data fetch
+chatwarden train runs/chat{options}
+chatwarden export runs/chat MODEL_FOLDER
+```
+
+`model.json` holds the whole recipe.
+
+## Sources
+
+| source | licence | distinct rows used |
+| --- | --- | --- |
+{sources}
+
+"None stated" grants no rights. `chatwarden train --without SOURCE` leaves a source out. The default
+encoder and teacher are under Apache 2.0.
+
+## Figures
+
+"Acted on" is any action but `allow`, under `standard` unless another preset is named. Abuse is
+insult, hate, threat and extremism. Detoxify is `unitary/toxic-bert`, flagging at 0.5.
+
+The blend, the gate and the presets are calibrated on GameTox validation and on half of the held-out
+model-written text, so GameTox figures lean a little high. The model-written figures use the other
+half. It shares its style with the model-written training text, and real chat will be harder.
+
+{figures}
+
+## Known weaknesses
+
+- Each message is read alone. Banter between friends looks like abuse, and so can a quoted slur.
+- "I will kill you" is a threat or a move in the game, and one line cannot always tell.
+- Veiled hate and sarcasm without a telling word are often missed.
+- GameTox counts "noob", "bot" and "useless team" as insults, and the model follows it.
+- The training text is mostly English, with some Russian and a little German, Polish, Spanish,
+  Portuguese, French and Turkish. Quality by language is not measured.
+- Threat and extremism have 7 and 3 rows in GameTox validation, so macro-F1 is mostly noise.
+- The self-harm signal learned from model-written text alone. It is no clinical tool.
+- Grooming, scams, doxxing and images are not detected.
+"""
+
+
+def format_report(report: Report) -> str:
+    return "\n\n".join(
+        f"### {title}\n\n{as_markdown(figures, 'Detoxify')}" for title, figures in report.items()
+    )
+
+
+def write_card(folder: Path, plan: Plan, report: Report) -> None:
+    card = _CARD.format(
+        version=model_folder.read_manifest(folder).version,
+        recipe=plan.recipe,
+        options="" if plan.recipe == Recipe() else " --recipe RECIPE.toml",
+        sources="\n".join(_source(name, rows) for name, rows in plan.rows_by_source.items() if rows),
+        figures=format_report(report),
+    )
+    (folder / model_folder.CARD).write_text(card, encoding="utf-8")
+
+
+def _source(name: str, rows: int) -> str:
+    if name == WRITTEN:
+        return f"| `{name}`: model-written and model-labelled for chatwarden | MIT | {rows:,} |"
+    return f"| `{name}`: {catalogue()[name].credit} | {catalogue()[name].licence} | {rows:,} |"

@@ -1,0 +1,164 @@
+"""The network as an ONNX graph, and back again.
+
+The int8 graph holds every weight under its torch name, so it is the only copy that need be kept.
+Its activation scales are fixed at export: scales measured on the fly would let one message's
+verdict depend on the others in its batch.
+"""
+
+import copy
+import logging
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from chatwarden.scoring import model_folder
+
+from .taga import Taga, blank_encoder
+
+# Seven bits, since CPUs without VNNI overflow on eight and would give other verdicts.
+_LARGEST_WEIGHT = 63
+_LARGEST_EMBEDDING = 127
+_SMALLEST_QUANTISED = 1024
+_OPSET = 23
+
+
+def _quantise(weight: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    scale = weight.abs().amax(dim=1).clamp(min=1e-8) / largest
+    return (weight / scale[:, None]).round().to(torch.int8), scale
+
+
+class _Int8Linear(nn.Module):
+    quantised: Tensor
+    scale: Tensor
+    bias: Tensor
+    input_scale: Tensor
+    input_zero: Tensor
+
+    def __init__(self, linear: nn.Linear, low: float, high: float) -> None:
+        super().__init__()
+        quantised, scale = _quantise(linear.weight.detach(), _LARGEST_WEIGHT)
+        step = max(high - low, 1e-6) / 255
+        self.register_buffer("quantised", quantised.T.contiguous())
+        self.register_buffer("scale", scale)
+        self.register_buffer("bias", linear.bias.detach())
+        self.register_buffer("input_scale", torch.tensor(step))
+        self.register_buffer("input_zero", torch.tensor(round(-low / step), dtype=torch.uint8))
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        codes = torch.onnx.ops.symbolic(
+            "QuantizeLinear",
+            (inputs, self.input_scale, self.input_zero),
+            dtype=torch.uint8,
+            shape=inputs.shape,
+            version=_OPSET,
+        )
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::MatMulIntegerToFloat",
+            (codes, self.quantised, self.input_scale, self.scale, self.input_zero, None, self.bias),
+            dtype=torch.float32,
+            shape=(*inputs.shape[:-1], len(self.scale)),
+            version=1,
+        )
+
+
+class _Int8Embedding(nn.Module):
+    quantised_rows: Tensor
+    scale: Tensor
+
+    def __init__(self, embedding: nn.Module) -> None:
+        super().__init__()
+        weight = embedding.get_parameter("weight").detach()
+        quantised, scale = _quantise(weight, _LARGEST_EMBEDDING)
+        self.register_buffer("quantised_rows", quantised)
+        self.register_buffer("scale", scale[:, None])
+
+    def forward(self, ids: Tensor) -> Tensor:
+        lookup = nn.functional.embedding
+        return lookup(ids, self.quantised_rows).float() * lookup(ids, self.scale)
+
+
+class _Served(nn.Module):
+    """The outputs that the engine reads: logits, and one attribution a token."""
+
+    def __init__(self, taga: Taga) -> None:
+        super().__init__()
+        self.taga = taga
+
+    def forward(self, token_ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        logits, attribution_logits = self.taga(token_ids, mask)
+        return logits, attribution_logits.sigmoid().sum(-1).clamp(max=1)
+
+
+def quantise(model: Taga, samples: Iterable[tuple[Tensor, Tensor]]) -> Taga:
+    """Return a copy for `write_graph`, with activation ranges taken from the samples."""
+    model = copy.deepcopy(model).eval()
+    names = {
+        layer: name
+        for name, layer in model.named_modules()
+        if isinstance(layer, nn.Linear)
+        and layer.weight.numel() >= _SMALLEST_QUANTISED
+        and not name.startswith("classifier")
+    }
+    ranges = dict.fromkeys(names, (0.0, 0.0))
+
+    def observe(layer: nn.Linear, inputs: tuple[Tensor]) -> None:
+        low, high = ranges[layer]
+        ranges[layer] = min(low, inputs[0].min().item()), max(high, inputs[0].max().item())
+
+    for layer in names:
+        layer.register_forward_pre_hook(observe)
+    with torch.inference_mode():
+        for token_ids, mask in samples:
+            model(token_ids, mask)
+    for layer, name in names.items():
+        model.set_submodule(name, _Int8Linear(layer, *ranges[layer]))
+    model.encoder.set_input_embeddings(_Int8Embedding(model.encoder.get_input_embeddings()))
+    return model
+
+
+def write_graph(model: Taga, path: Path) -> None:
+    """Write a quantised model for CPUs, or an ordinary one as a float graph for GPUs."""
+    example = torch.ones((3, 5), dtype=torch.int64), torch.ones((3, 5), dtype=torch.bool)
+    shape = {0: "messages", 1: "tokens"}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            _Served(model).eval(),
+            example,
+            input_names=["token_ids", "mask"],
+            output_names=["logits", "attributions"],
+            dynamic_shapes=(shape, shape),
+            opset_version=_OPSET,
+            # The optimiser would merge and rename the weights that `rebuild` looks up.
+            optimize=False,
+            verbose=False,
+        )
+    assert program is not None
+    graph = program.model_proto
+    # The exporter's notes hold stack traces, with the paths of this machine.
+    for part in (graph, graph.graph, *graph.graph.node, *graph.graph.value_info):
+        part.ClearField("metadata_props")
+    onnx.save(graph, path)
+
+
+def rebuild(folder: Path) -> Taga:
+    """Return a trainable torch model from an exported folder, with no download."""
+    manifest = model_folder.read_manifest(folder)
+    stored = {
+        tensor.name.removeprefix("taga."): torch.tensor(numpy_helper.to_array(tensor))
+        for tensor in onnx.load(folder / model_folder.NETWORK).graph.initializer
+    }
+    for name in list(stored):
+        layer, _, part = name.rpartition(".")
+        if part == "quantised":
+            stored[f"{layer}.weight"] = (stored[name] * stored[f"{layer}.scale"]).T
+        elif part == "quantised_rows":
+            stored[f"{layer}.weight"] = stored[name] * stored[f"{layer}.scale"]
+    model = Taga(blank_encoder(manifest.encoder_config), manifest.recipe["dropout"])
+    model.load_state_dict({name: stored[name] for name in model.state_dict()})
+    return model.eval()

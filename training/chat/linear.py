@@ -1,0 +1,71 @@
+"""Fits the n-gram model that stands in front of the network."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse, special
+
+from chatwarden.scoring.ngrams import hash_ngrams
+
+from .batches import targets
+from .corpus import Row
+from .taga import OUTPUTS
+
+_ITERATIONS = 120
+
+
+def log_loss(
+    logits: NDArray[np.floating], possible: NDArray[np.bool_], self_harm: NDArray[np.floating]
+) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+    """Return each row's loss over classes and self-harm, and its gradient."""
+    log_all = special.log_softmax(logits[:, :-1], axis=1)
+    log_possible = np.where(possible, log_all, -np.inf)
+    log_right = special.logsumexp(log_possible, axis=1, keepdims=True)
+    known, harm = self_harm >= 0, logits[:, -1]
+    loss = -log_right[:, 0] + known * (np.logaddexp(0, harm) - self_harm * harm)
+    gradient = np.column_stack(
+        [
+            np.exp(log_all) - np.exp(log_possible - log_right),
+            known * (special.expit(harm) - self_harm),
+        ]
+    )
+    return loss, gradient
+
+
+def fit_linear(rows: Sequence[Row], bits: int, penalty: float) -> dict[str, NDArray[np.floating]]:
+    """Return the tensors that `NgramModel` takes."""
+    features, idf = _tf_idf([row.text for row in rows], bits)
+    transposed = features.T.tocsr()
+    possible, self_harm = (tensor.numpy() for tensor in targets(rows))
+
+    def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        weights, bias = flat[:-OUTPUTS].reshape(-1, OUTPUTS).astype(np.float32), flat[-OUTPUTS:]
+        loss, gradient = log_loss(features @ weights + bias, possible, self_harm)
+        weight_gradient = transposed @ gradient.astype(np.float32) + penalty * weights
+        total = loss.sum() + penalty / 2 * float(np.square(weights).sum(dtype=np.float64))
+        return total, np.concatenate([weight_gradient.ravel(), gradient.sum(axis=0)])
+
+    start = np.zeros((len(idf) + 1) * OUTPUTS)
+    options = {"maxiter": _ITERATIONS, "maxcor": 6}
+    fitted = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
+    weights = fitted[:-OUTPUTS].reshape(-1, OUTPUTS) * idf[:, None]
+    return {
+        "table": np.column_stack([weights, idf**2]).astype(np.float16),
+        "bias": fitted[-OUTPUTS:].astype(np.float32),
+    }
+
+
+def _tf_idf(texts: list[str], bits: int) -> tuple[sparse.csr_array, NDArray[np.float32]]:
+    buckets, starts = hash_ngrams(texts, bits)
+    orders, positions = buckets.shape
+    boundaries = np.append(starts, positions) * orders
+    counts = sparse.csr_array(
+        (np.ones(buckets.size, np.float32), buckets.T.ravel().astype(np.int32), boundaries),
+        shape=(len(texts), 1 << bits),
+    )
+    counts.sum_duplicates()
+    frequency = np.bincount(counts.indices, minlength=1 << bits)
+    idf = (np.log((1 + len(texts)) / (1 + frequency)) + 1).astype(np.float32)
+    norms = np.sqrt(counts @ idf**2)
+    return (sparse.diags_array(1 / norms) @ counts @ sparse.diags_array(idf)).tocsr(), idf

@@ -1,0 +1,56 @@
+"""Everything that decides what a training run makes."""
+
+import msgspec
+
+from .detoxify import ORIGINAL
+
+
+class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The defaults make the shipped model."""
+
+    seed: int = 1
+
+    # A name on the model hub or a folder, and how many of its first layers to keep.
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    layers: int = 4
+    vocabulary_size: int = 48_000
+    teacher: str = ORIGINAL
+    dropout: float = 0.15
+
+    # How often each row of a source is seen in an epoch. Below 1, a fresh sample is drawn.
+    sources: dict[str, float] = msgspec.field(
+        default_factory=lambda: {
+            "gametox": 1,
+            "written": 1.5,
+            "conda": 0.4,
+            "cad": 0.4,
+            "convabuse": 0.5,
+            "davidson": 0.3,
+            "dynahate": 1,
+            "edos": 0.25,
+            "hatemoji": 0.4,
+            "hatexplain": 0.4,
+        }
+    )
+    # Rows an epoch for GameTox's rare classes.
+    oversampling: dict[str, int] = msgspec.field(
+        default_factory=lambda: {"hate": 550, "threat": 240, "extremism": 120}
+    )
+    most_repeats: int = 15
+    # The share of chat rows that are also shown inside harmless chat.
+    padded_share: float = 0.12
+
+    focal_gamma: float = 2
+    label_smoothing: float = 0.02
+    largest_class_weight: float = 2
+    attribution_weight: float = 0.5
+
+    epochs: int = 4
+    batch_size: int = 64
+    learning_rate: float = 1.5e-4
+    head_rate_factor: float = 5
+    weight_decay: float = 0.01
+    warm_up: float = 0.06
+
+    ngram_bits: int = 18
+    ngram_penalty: float = 0.1

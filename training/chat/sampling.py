@@ -1,0 +1,76 @@
+"""What one epoch shows the model: sampling, oversampling and augmentation."""
+
+import random
+from collections import Counter
+
+import msgspec
+import numpy as np
+
+from chatwarden.labels import Label
+from chatwarden.scoring.windows import WINDOW
+
+from .corpus import Row
+from .recipe import Recipe
+
+_AUGMENTED_BELOW = 100
+_JOINTS = ("", "", ".", ",", "!")
+
+
+def draw_epoch(rows: list[Row], recipe: Recipe, epoch: int) -> list[Row]:
+    chance = random.Random(f"{recipe.seed}/{epoch}")
+    sizes = Counter(_rare_class(row, recipe) for row in rows)
+    drawn = []
+    for row in rows:
+        rare = _rare_class(row, recipe)
+        rate = recipe.sources[row.source] * row.copies
+        if rare:
+            rate = max(rate, min(recipe.most_repeats, recipe.oversampling[rare] / sizes[rare]))
+        for repeat in range(int(rate + chance.random())):
+            reworded = rare and repeat % 2 and sizes[rare] < _AUGMENTED_BELOW
+            drawn.append(_reword(row, chance) if reworded else row)
+    chat = [row for row in drawn if row.attributions is not None]
+    fillers = [row for row in chat if row.labels == {Label.NON_TOXIC} and not row.self_harm]
+    if fillers:
+        for row in chance.sample(chat, int(recipe.padded_share * len(chat))):
+            drawn.append(_pad(row, fillers, chance))
+    chance.shuffle(drawn)
+    return drawn
+
+
+def _rare_class(row: Row, recipe: Recipe) -> str | None:
+    label = next(iter(row.labels))
+    return label if row.source == "gametox" and label in recipe.oversampling else None
+
+
+def _reword(row: Row, chance: random.Random) -> Row:
+    """Swap, drop, double or shuffle words. The teacher has not read the result."""
+    words = row.text.split()
+    place, other = chance.randrange(len(words)), chance.randrange(len(words))
+    match chance.choice(("swap", "drop", "double", "shuffle")):
+        case "swap":
+            words[place], words[other] = words[other], words[place]
+        case "drop" if len(words) > 4:
+            del words[place]
+        case "shuffle":
+            chance.shuffle(words)
+        case _:
+            words.insert(place, words[place])
+    return msgspec.structs.replace(row, text=" ".join(words), attributions=None)
+
+
+def _pad(row: Row, fillers: list[Row], chance: random.Random) -> Row:
+    """Surround a row with harmless chat, so that neither length nor place decides a label."""
+    parts = [row]
+    room = WINDOW - len(row.text)
+    for filler in chance.choices(fillers, k=chance.randint(1, 5)):
+        if len(filler.text) + 2 <= room:
+            room -= len(filler.text) + 2
+            parts.insert(chance.randint(0, len(parts)), filler)
+    joint = chance.choice(_JOINTS)
+    return msgspec.structs.replace(
+        row,
+        text=f"{joint} ".join(part.text for part in parts),
+        attributions=np.concatenate(
+            [part.attributions for part in parts if part.attributions is not None]
+        ),
+    )

@@ -1,0 +1,128 @@
+"""Trains the chat model into a run folder."""
+
+import hashlib
+import json
+import math
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import structlog
+import torch
+from safetensors.numpy import save_file
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import AutoTokenizer
+
+from chatwarden.scoring import model_folder
+
+from ..errors import TrainingError
+from ..hardware import best_device
+from ..loop import optimise
+from ..losses import class_weights, focal_loss
+from ..run_folder import RunFolder, replacing
+from .batches import Batch, collate, plan_batches, targets
+from .corpus import Row, add_attributions, load_rows
+from .linear import fit_linear
+from .recipe import Recipe
+from .sampling import draw_epoch
+from .taga import Taga, blank_encoder, pretrained_encoder
+from .teacher import Teacher
+from .vocabulary import prune
+
+_ENCODER_CONFIG = "encoder.json"
+
+
+class Plan(msgspec.Struct):
+    recipe: Recipe
+    rows_by_source: dict[str, int]
+    data_sha256: str
+
+
+def train(recipe: Recipe, run: RunFolder, data_dir: Path, cache_dir: Path) -> None:
+    rows = load_rows(recipe, data_dir)
+    counts = {name: sum(row.source == name for row in rows) for name in recipe.sources}
+    digest = hashlib.sha256(repr([(row.text, sorted(row.labels)) for row in rows]).encode())
+    run.claim(msgspec.json.encode(Plan(recipe, counts, digest.hexdigest())))
+    structlog.get_logger().info("Rows read", **counts)
+    rows = add_attributions(rows, Teacher(recipe.teacher, cache_dir))
+    _train_network(rows, recipe, run)
+
+    structlog.get_logger().info("Fitting the linear model")
+    # Epochs differ by their samples, so the linear model takes the rows of two.
+    drawn = [row for epoch in range(2) for row in draw_epoch(rows, recipe, epoch)]
+    with replacing(run.path / model_folder.LINEAR) as path:
+        save_file(fit_linear(drawn, recipe.ngram_bits, recipe.ngram_penalty), path)
+
+
+def _train_network(rows: list[Row], recipe: Recipe, run: RunFolder) -> None:
+    torch.manual_seed(recipe.seed)
+    full_tokenizer = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
+    tokenizer, kept_ids = prune(full_tokenizer, [row.text for row in rows], recipe.vocabulary_size)
+    tokenizer.save(str(run.path / model_folder.TOKENIZER), pretty=False)
+    model = Taga(pretrained_encoder(recipe.encoder, recipe.layers, kept_ids), recipe.dropout)
+    (run.path / _ENCODER_CONFIG).write_text(model.encoder.config.to_json_string())
+    device = best_device()
+    model.to(device)
+
+    head = [value for name, value in model.named_parameters() if not name.startswith("encoder.")]
+    optimiser = torch.optim.AdamW(
+        [
+            {"params": model.encoder.parameters()},
+            {"params": head, "lr": recipe.learning_rate * recipe.head_rate_factor},
+        ],
+        lr=recipe.learning_rate,
+        weight_decay=recipe.weight_decay,
+        fused=True,
+    )
+    counts = targets([row for row in rows if len(row.labels) == 1]).possible.sum(0)
+    weights = class_weights(counts, recipe.largest_class_weight).to(device)
+
+    def loss_of(pairs: list[tuple[Row, Encoding]]) -> Tensor:
+        batch = Batch(*(tensor.to(device) for tensor in collate(pairs)))
+        return taga_loss(model, batch, weights, recipe)
+
+    drawn = [draw_epoch(rows, recipe, epoch) for epoch in range(recipe.epochs)]
+    epochs = [
+        partial(plan_batches, epoch_rows, tokenizer, recipe.batch_size, f"{recipe.seed}/{epoch}")
+        for epoch, epoch_rows in enumerate(drawn)
+    ]
+    steps = sum(math.ceil(len(epoch_rows) / recipe.batch_size) for epoch_rows in drawn)
+    optimise(model, optimiser, epochs, loss_of, run, total_steps=steps, warm_up=recipe.warm_up)
+
+
+def taga_loss(model: Taga, batch: Batch, weights: Tensor, recipe: Recipe) -> Tensor:
+    logits, attribution_logits = (output.float() for output in model(batch.token_ids, batch.mask))
+    classes = focal_loss(
+        logits[:, :-1],
+        batch.possible,
+        weights,
+        gamma=recipe.focal_gamma,
+        smoothing=recipe.label_smoothing,
+    )
+    self_harm = binary_cross_entropy_with_logits(
+        logits[:, -1], batch.self_harm.clamp(min=0), weight=(batch.self_harm >= 0).float()
+    )
+    # Unlike the paper's, this term never fades: the head's output is what `spans` shows.
+    attributions = binary_cross_entropy_with_logits(
+        attribution_logits[batch.taught], batch.attributions[batch.taught], reduction="sum"
+    ) / batch.taught.sum().clamp(min=1)
+    return classes + self_harm + recipe.attribution_weight * attributions
+
+
+class TrainedRun:
+    """What a finished run left on disk."""
+
+    def __init__(self, run: RunFolder) -> None:
+        self.plan = msgspec.json.decode(run.recipe(), type=Plan)
+        state = run.load()
+        if not (state and state["finished"] and (run.path / model_folder.LINEAR).exists()):
+            raise TrainingError(
+                f"The run in {run.path} is not finished. Repeat its `chatwarden train` to resume."
+            )
+        self.encoder_config: dict[str, Any] = json.loads((run.path / _ENCODER_CONFIG).read_bytes())
+        self.tokenizer = Tokenizer.from_file(str(run.path / model_folder.TOKENIZER))
+        self.model = Taga(blank_encoder(self.encoder_config), self.plan.recipe.dropout).eval()
+        self.model.load_state_dict(state["model"])

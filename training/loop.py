@@ -1,0 +1,70 @@
+"""The optimisation loop that every network shares: seeded, with progress, and resumable."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import structlog
+import torch
+from torch import Tensor, nn
+from transformers import get_cosine_schedule_with_warmup
+
+from .hardware import best_device, has_fast_bfloat16
+from .progress import track
+from .run_folder import RunFolder
+
+Batch = TypeVar("Batch")
+
+SECONDS_BETWEEN_CHECKPOINTS = 120.0
+
+
+def optimise(
+    model: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    epochs: Sequence[Callable[[], Sequence[Batch]]],
+    loss_of: Callable[[Batch], Tensor],
+    run: RunFolder,
+    *,
+    total_steps: int,
+    warm_up: float,
+) -> None:
+    """Train to the end. A run that was stopped and resumed gives the same weights."""
+    device = best_device()
+    schedule = get_cosine_schedule_with_warmup(optimiser, int(warm_up * total_steps), total_steps)
+    parts: dict[str, Any] = {"model": model, "optimiser": optimiser, "schedule": schedule}
+    first_epoch = first_step = 0
+    if state := run.load():
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+        torch.set_rng_state(state["random"])
+        first_epoch, first_step = state["epoch"], state["step"]
+        structlog.get_logger().info("Resuming", epoch=first_epoch + 1, step=first_step)
+
+    def save(epoch: int, step: int) -> None:
+        state = {name: part.state_dict() for name, part in parts.items()}
+        place = {"epoch": epoch, "step": step, "finished": epoch == len(epochs)}
+        run.save(state | place | {"random": torch.get_rng_state()})
+
+    model.train()
+    saved_at = time.monotonic()
+    for epoch in range(first_epoch, len(epochs)):
+        batches = epochs[epoch]()[first_step:]
+        total_loss = 0.0
+        progress = track(batches, f"Epoch {epoch + 1} of {len(epochs)}", len(batches))
+        for step, batch in enumerate(progress, first_step + 1):
+            with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+                loss = loss_of(batch)
+            loss.backward()  # type: ignore[no-untyped-call]
+            nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+            total_loss += loss.item()
+            if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+                save(epoch, step)
+                saved_at = time.monotonic()
+        first_step = 0
+        save(epoch + 1, 0)
+        mean_loss = round(total_loss / max(1, len(batches)), 4)
+        structlog.get_logger().info("Epoch done", epoch=epoch + 1, loss=mean_loss)
+    model.eval()

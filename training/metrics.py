@@ -1,0 +1,62 @@
+"""Figures with their 95% intervals."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.stats import binomtest
+
+_RESAMPLES = 1000
+
+
+class Figure(msgspec.Struct, frozen=True):
+    measure: str
+    value: float
+    low: float
+    high: float
+    rows: int
+    is_share: bool = False
+    peer: float | None = None
+
+    def cells(self) -> list[str]:
+        def show(value: float) -> str:
+            return f"{value:.1%}" if self.is_share else f"{value:.3f}"
+
+        return [
+            self.measure,
+            show(self.value),
+            f"{show(self.low)} to {show(self.high)}",
+            f"{self.rows:,}",
+            "" if self.peer is None else show(self.peer),
+        ]
+
+
+def share(measure: str, hits: ArrayLike, peer_hits: ArrayLike | None = None) -> Figure:
+    """A proportion, with Wilson's interval."""
+    rows, count = np.size(hits), int(np.sum(hits))
+    low, high = binomtest(count, rows).proportion_ci(method="wilson")
+    peer = None if peer_hits is None else float(np.mean(np.asarray(peer_hits)))
+    return Figure(measure, count / rows, float(low), float(high), rows, is_share=True, peer=peer)
+
+
+def bootstrapped(
+    measure: str,
+    metric: Callable[[NDArray[np.generic], NDArray[np.generic]], float],
+    truth: NDArray[np.generic],
+    answers: NDArray[np.generic],
+    peer_answers: NDArray[np.generic] | None = None,
+) -> Figure:
+    chance = np.random.default_rng(0)
+    resamples = (chance.integers(len(truth), size=len(truth)) for _ in range(_RESAMPLES))
+    low, high = np.quantile([metric(truth[at], answers[at]) for at in resamples], [0.025, 0.975])
+    peer = None if peer_answers is None else float(metric(truth, peer_answers))
+    value = float(metric(truth, answers))
+    return Figure(measure, value, float(low), float(high), len(truth), peer=peer)
+
+
+def as_markdown(figures: Sequence[Figure], peer: str) -> str:
+    rows = [["measure", "value", "95% interval", "rows", peer], ["---"] * 5]
+    rows += [figure.cells() for figure in figures]
+    columns = 5 if any(figure.peer is not None for figure in figures) else 4
+    return "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
