@@ -60,7 +60,9 @@ class ChatPipeline:
             excused = judge(remainder.classes, rules)
             if SEVERITY[excused.action] <= SEVERITY[judgement.action]:
                 if excused.action != judgement.action:
-                    excuse = (f"The allowed term “{allowed[0].term}” was left out of the judgement.",)
+                    excuse = (
+                        f"The allowed term “{allowed[0].term}” was left out of the judgement.",
+                    )
                 counted, judgement = remainder, excused
         self_harm = scores.self_harm >= rules.self_harm
         blocked_terms = list(dict.fromkeys(match.term for match in blocked)) if blocked else ()

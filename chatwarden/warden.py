@@ -23,7 +23,9 @@ class Warden:
     An argument left out comes from the environment, then from `chatwarden.toml`.
     """
 
-    def __init__(self, policy: PathLike | None = None, *, chat_model: PathLike | None = None) -> None:
+    def __init__(
+        self, policy: PathLike | None = None, *, chat_model: PathLike | None = None
+    ) -> None:
         settings = load_settings(policy=policy, chat_model=chat_model)
         self._policy = load_policy(settings.policy)
         scorer = ChatScorer(Path(settings.chat_model or SHIPPED_CHAT_MODEL))

@@ -55,8 +55,15 @@ def bootstrapped(
     return Figure(measure, value, float(low), float(high), len(truth), peer=peer)
 
 
-def as_markdown(figures: Sequence[Figure], peer: str) -> str:
-    rows = [["measure", "value", "95% interval", "rows", peer], ["---"] * 5]
+Report = dict[str, list[Figure]]
+
+
+def format_report(report: Report) -> str:
+    return "\n\n".join(f"### {title}\n\n{_table(figures)}" for title, figures in report.items())
+
+
+def _table(figures: Sequence[Figure]) -> str:
+    rows = [["measure", "value", "95% interval", "rows", "Detoxify"], ["---"] * 5]
     rows += [figure.cells() for figure in figures]
     columns = 5 if any(figure.peer is not None for figure in figures) else 4
     return "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)

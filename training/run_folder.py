@@ -1,29 +1,15 @@
 """A training run on disk: its recipe, and checkpoints to resume from."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from .errors import TrainingError
+from .files import replacing
 
 _RECIPE = "recipe.json"
 _CHECKPOINT = "checkpoint.pt"
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write, which becomes `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        yield partial
-        os.replace(partial, path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 class RunFolder:

@@ -1,0 +1,54 @@
+"""The command line. Results go to stdout; progress, logs and errors to stderr."""
+
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ..errors import ChatwardenError
+from . import check, demo, doctor, scan, training
+from .display import printable
+
+app = typer.Typer(
+    help="Real-time moderation of game chat.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich tracebacks can show local variables, and those hold chat text.
+    pretty_exceptions_enable=False,
+)
+for command in check.check, scan.scan, demo.demo, doctor.doctor:
+    app.command()(command)
+app.add_typer(training.data, name="data", rich_help_panel=training.PANEL)
+for training_command in training.train, training.evaluate, training.export:
+    app.command(rich_help_panel=training.PANEL)(training_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"chatwarden {version('chatwarden')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # A terminal that lacks a character shows its escape, instead of ending the scan.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="chatwarden")
+    except ChatwardenError as error:
+        sys.exit(f"chatwarden: {printable(str(error))}")
+    except OSError as error:
+        # Otherwise Python tries the unwritten output again on its way out, and complains.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        cause = " ".join(str(error).split())
+        sys.exit(f"chatwarden: {printable(cause)}. Check the path, the disk and the network.")

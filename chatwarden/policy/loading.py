@@ -83,9 +83,13 @@ def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
         if (preset := str(section["preset"]).strip().lower()) not in PRESETS:
             raise PolicyError(f"{at}preset names no preset. {suggest(preset, PRESETS)}")
         thresholds = dict(PRESETS[preset])
-    for label, given in _table(section.get("thresholds", {}), f"{at}thresholds.", thresholds).items():
+    for label, given in _table(
+        section.get("thresholds", {}), f"{at}thresholds.", thresholds
+    ).items():
         key = f"{at}thresholds.{label}."
-        thresholds[Label(label)] = _thresholds(_table(given, key, _ACTIONS), key, thresholds[Label(label)])
+        thresholds[Label(label)] = _thresholds(
+            _table(given, key, _ACTIONS), key, thresholds[Label(label)]
+        )
     self_harm = rules.self_harm
     if "self_harm" in section:
         self_harm = _threshold(section["self_harm"], f"{at}self_harm")

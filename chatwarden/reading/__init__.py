@@ -1,0 +1,1 @@
+"""Streams of records from files as people save them."""

@@ -44,5 +44,4 @@ class NgramModel:
         for order in buckets[1:]:
             by_position += self._table.take(order, axis=0)
         sums = np.add.reduceat(by_position, starts)
-        logits: NDArray[np.float32] = sums[:, :-1] / np.sqrt(sums[:, -1:]) + self._bias
-        return logits
+        return np.asarray(sums[:, :-1] / np.sqrt(sums[:, -1:]) + self._bias, np.float32)

@@ -73,5 +73,7 @@ def _is_cut_word(pieces: list[str]) -> bool:
     if whole not in ENGLISH_RUDE or pieces[0] in ENGLISH_RUDE:
         return False
     # Short words meet by chance: "pe do", German's "los er", a bare "s" in "let s hit".
-    likely = whole in {"fuck", "shit", "cunt", "dick", "kys"} or (len(whole) > 4 and whole != "loser")
+    likely = whole in {"fuck", "shit", "cunt", "dick", "kys"} or (
+        len(whole) > 4 and whole != "loser"
+    )
     return likely and not all(piece in KNOWN or piece == "s" for piece in pieces)

@@ -106,8 +106,7 @@ def _respell(letters: str) -> str | None:
 def _shortenings(letters: str, runs: re.Pattern[str]) -> Iterator[str]:
     # Odd places in the split hold a run's letter, which stood for one or for two.
     options = [
-        (part, part * 2) if place % 2 else (part,)
-        for place, part in enumerate(runs.split(letters))
+        (part, part * 2) if place % 2 else (part,) for place, part in enumerate(runs.split(letters))
     ]
     return map("".join, islice(product(*options), _MOST_GUESSES))
 
@@ -168,7 +167,7 @@ def _unmask(word: str) -> str | None:
 def _close_up(word: str) -> str | None:
     """Read "i.d.i.o.t" and "id**io**t", but never join two real words, as in "pen.is"."""
     parts = [part for part in _SYMBOLS.split(word) if part]
-    if len(parts) < 2 or "'" in word and len(parts) < 4:
+    if len(parts) < 2 or ("'" in word and len(parts) < 4):
         return None
     if all(len(part) == 1 for part in parts):
         return read_letters("".join(parts))

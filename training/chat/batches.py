@@ -65,7 +65,9 @@ def collate(pairs: list[tuple[Row, Encoding]]) -> Batch:
     taught = np.zeros(mask.shape, bool)
     for place, (row, encoding) in enumerate(pairs):
         # Where the teacher missed the abuse, its zeros would teach the head to miss it too.
-        if row.attributions is None or not (Label.NON_TOXIC in row.labels or row.attributions.any()):
+        if row.attributions is None or not (
+            Label.NON_TOXIC in row.labels or row.attributions.any()
+        ):
             continue
         for token, (_, end) in enumerate(encoding.offsets):
             if end:

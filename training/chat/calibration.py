@@ -16,16 +16,20 @@ from .taga import OUTPUTS
 _START = np.array([0.5] * 6 + [0.0] * OUTPUTS)
 # Holds the weights near an even average where rows are too few to say otherwise.
 _PULL_TO_START = 1.0
+# Toxic chat is rare and its share is split over five classes, so unweighted it is seldom the best.
+_TOXIC_WEIGHT = 2.5
 _LONGEST_SETTLED = 80
 _MOST_LOST = 0.005
 _TOXIC_LIMITS = (0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
-_SELF_HARM_LIMIT = 0.005
+_SELF_HARM_LIMIT = 0.003
 
 
 def fit_blend(
     linear: Floats, network: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
 ) -> Blend:
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
+
+    row_weights = np.where(possible[:, 0], 1, _TOXIC_WEIGHT)
 
     def as_blend(values: Sequence[float]) -> Blend:
         return Blend(
@@ -34,7 +38,7 @@ def fit_blend(
 
     def objective(values: NDArray[np.float64]) -> float:
         logits = as_blend(values.tolist()).logits(linear.astype(float), network, lengths)
-        loss = log_loss(logits, possible, self_harm)[0].sum()
+        loss = log_loss(logits, possible, self_harm)[0] @ row_weights
         return float(loss + _PULL_TO_START * np.square(values - _START).sum())
 
     bounds = [(0, None)] * 6 + [(None, None)] * OUTPUTS

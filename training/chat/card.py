@@ -5,8 +5,7 @@ from pathlib import Path
 from chatwarden.scoring import model_folder
 
 from ..data.catalogue import catalogue
-from ..metrics import as_markdown
-from .evaluation import Report
+from ..metrics import Report, format_report
 from .recipe import Recipe
 from .sources import WRITTEN
 from .train import Plan
@@ -22,7 +21,8 @@ Sorts game chat into six classes, notices talk of self-harm, and says which word
 A linear model over character n-grams settles short, plainly harmless messages. The rest also go
 through a TAGA network (Shah, Sah, Gupta and Singh, 2026), and the two are averaged. The encoder is
 the first {recipe.layers} layers of `{recipe.encoder}`, stored as int8. The token head learned the
-leave-one-out attributions of `{recipe.teacher}`. `docs/training.md` lists what differs from the paper.
+leave-one-out attributions of `{recipe.teacher}`.
+`docs/training.md` lists what differs from the paper.
 
 ```sh
 chatwarden data fetch
@@ -66,18 +66,14 @@ half. It shares its style with the model-written training text, and real chat wi
 """
 
 
-def format_report(report: Report) -> str:
-    return "\n\n".join(
-        f"### {title}\n\n{as_markdown(figures, 'Detoxify')}" for title, figures in report.items()
-    )
-
-
 def write_card(folder: Path, plan: Plan, report: Report) -> None:
     card = _CARD.format(
         version=model_folder.read_manifest(folder).version,
         recipe=plan.recipe,
         options="" if plan.recipe == Recipe() else " --recipe RECIPE.toml",
-        sources="\n".join(_source(name, rows) for name, rows in plan.rows_by_source.items() if rows),
+        sources="\n".join(
+            _source(name, rows) for name, rows in plan.rows_by_source.items() if rows
+        ),
         figures=format_report(report),
     )
     (folder / model_folder.CARD).write_text(card, encoding="utf-8")

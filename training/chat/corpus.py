@@ -14,7 +14,6 @@ from chatwarden.scoring.windows import WINDOW
 from chatwarden.text import normalise
 
 from ..data.catalogue import read_rows
-from ..errors import TrainingError
 from .examples import Example, Labels
 from .recipe import Recipe
 from .sources import SOURCES, WRITTEN, written_held_out
@@ -36,11 +35,7 @@ class Row(msgspec.Struct, frozen=True):
 
 def load_rows(recipe: Recipe, data_dir: Path) -> list[Row]:
     """A text that several sources hold takes the label of the first."""
-    if unknown := recipe.sources.keys() - SOURCES.keys():
-        raise TrainingError(f"No source is called {min(unknown)}. Choose from {', '.join(SOURCES)}.")
     names = [name for name in SOURCES if recipe.sources.get(name)]
-    if not names:
-        raise TrainingError("Every source is left out. Keep at least one.")
     reserved = {_fingerprint(normalise(text).text) for text in _evaluation_texts(names, data_dir)}
     rows: dict[str, Row] = {}
     for name in names:

@@ -14,11 +14,10 @@ from chatwarden.policy.presets import PRESETS
 
 from ..checks import read_checks
 from ..data.catalogue import read_rows
-from ..metrics import Figure, bootstrapped, share
+from ..metrics import Figure, Report, bootstrapped, share
 from .detoxify import Detoxify
 from .sources import gametox, written_held_out
 
-Report = dict[str, list[Figure]]
 Flags = NDArray[np.bool_]
 
 # HateCheck calls these harmless because they are not about identity. They are personal abuse.
@@ -29,7 +28,7 @@ _f1 = partial(f1_score, zero_division=0)
 class _Contest:
     """Our model under each preset, and the peer if asked, on the same texts."""
 
-    def __init__(self, folder: Path, peer: bool) -> None:
+    def __init__(self, folder: Path | None, peer: bool) -> None:
         self.wardens = {preset: Warden(preset, chat_model=folder) for preset in PRESETS}
         self._peer = Detoxify(allow_bfloat16=True) if peer else None
 
@@ -46,7 +45,7 @@ class _Contest:
 
 
 def evaluate(
-    folder: Path, data_dir: Path | None, checks: Sequence[Path] = (), *, peer: bool = False
+    folder: Path | None, data_dir: Path | None, checks: Sequence[Path] = (), *, peer: bool = False
 ) -> Report:
     """Without `data_dir`, only the text that ships in this package is used."""
     contest = _Contest(folder, peer)
@@ -63,7 +62,7 @@ def evaluate(
 def _gametox(contest: _Contest, data_dir: Path) -> Iterator[Figure]:
     examples = list(gametox(data_dir, "val"))
     texts = [example.text for example in examples]
-    truth = np.array([LABELS.index(*example.labels) for example in examples])
+    truth = np.array([LABELS.index(min(example.labels)) for example in examples])
     verdicts = contest.wardens["standard"].check_many(texts)
     answers = np.array([LABELS.index(Label(verdict.label)) for verdict in verdicts])
     scores = contest.peer_scores(texts)
@@ -81,7 +80,9 @@ def _gametox(contest: _Contest, data_dir: Path) -> Iterator[Figure]:
     )
     for index, label in enumerate(LABELS):
         rows = int((truth == index).sum())
-        yield bootstrapped(f"F1 of `{label}` ({rows:,} rows)", _f1, truth == index, answers == index)
+        yield bootstrapped(
+            f"F1 of `{label}` ({rows:,} rows)", _f1, truth == index, answers == index
+        )
     abuse = np.isin(truth, [LABELS.index(label) for label in ABUSE])
     for preset in PRESETS:
         acted = contest.acted_on(texts, preset)
@@ -113,7 +114,9 @@ def _public(contest: _Contest, data_dir: Path) -> Iterator[Figure]:
 def _written(contest: _Contest) -> Iterator[Figure]:
     examples = written_held_out("test")
     harmless = [
-        example for example in examples if example.labels.isdisjoint(ABUSE) and not example.self_harm
+        example
+        for example in examples
+        if example.labels.isdisjoint(ABUSE) and not example.self_harm
     ]
     yield contest.flagged("harmless but suspicious: acted on", [each.text for each in harmless])
     for label in ABUSE:

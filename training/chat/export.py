@@ -16,7 +16,8 @@ from chatwarden.scoring.ngrams import NgramModel
 from chatwarden.scoring.windows import WINDOW
 from chatwarden.text import normalise
 
-from ..run_folder import RunFolder, replacing
+from ..files import replacing
+from ..run_folder import RunFolder
 from .batches import pad
 from .calibration import fit_blend, fit_gate
 from .card import write_card

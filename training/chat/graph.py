@@ -10,6 +10,7 @@ import logging
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -141,7 +142,8 @@ def write_graph(model: Taga, path: Path) -> None:
     assert program is not None
     graph = program.model_proto
     # The exporter's notes hold stack traces, with the paths of this machine.
-    for part in (graph, graph.graph, *graph.graph.node, *graph.graph.value_info):
+    parts: list[Any] = [graph, graph.graph, *graph.graph.node, *graph.graph.value_info]
+    for part in parts:
         part.ClearField("metadata_props")
     onnx.save(graph, path)
 

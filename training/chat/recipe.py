@@ -1,7 +1,10 @@
 """Everything that decides what a training run makes."""
 
+from typing import Annotated
+
 import msgspec
 
+from ..recipes import Count, Share
 from .detoxify import ORIGINAL
 
 
@@ -12,10 +15,10 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # A name on the model hub or a folder, and how many of its first layers to keep.
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    layers: int = 4
-    vocabulary_size: int = 48_000
+    layers: Count = 4
+    vocabulary_size: Count = 48_000
     teacher: str = ORIGINAL
-    dropout: float = 0.15
+    dropout: Share = 0.15
 
     # How often each row of a source is seen in an epoch. Below 1, a fresh sample is drawn.
     sources: dict[str, float] = msgspec.field(
@@ -36,21 +39,21 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     oversampling: dict[str, int] = msgspec.field(
         default_factory=lambda: {"hate": 550, "threat": 240, "extremism": 120}
     )
-    most_repeats: int = 15
+    most_repeats: Count = 15
     # The share of chat rows that are also shown inside harmless chat.
-    padded_share: float = 0.12
+    padded_share: Share = 0.12
 
     focal_gamma: float = 2
-    label_smoothing: float = 0.02
+    label_smoothing: Share = 0.02
     largest_class_weight: float = 2
     attribution_weight: float = 0.5
 
-    epochs: int = 4
-    batch_size: int = 64
+    epochs: Count = 4
+    batch_size: Count = 64
     learning_rate: float = 1.5e-4
     head_rate_factor: float = 5
     weight_decay: float = 0.01
-    warm_up: float = 0.06
+    warm_up: Share = 0.06
 
-    ngram_bits: int = 18
+    ngram_bits: Annotated[int, msgspec.Meta(ge=8, le=24)] = 18
     ngram_penalty: float = 0.1

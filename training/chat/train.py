@@ -19,10 +19,11 @@ from transformers import AutoTokenizer
 from chatwarden.scoring import model_folder
 
 from ..errors import TrainingError
+from ..files import replacing
 from ..hardware import best_device
 from ..loop import optimise
 from ..losses import class_weights, focal_loss
-from ..run_folder import RunFolder, replacing
+from ..run_folder import RunFolder
 from .batches import Batch, collate, plan_batches, targets
 from .corpus import Row, add_attributions, load_rows
 from .linear import fit_linear

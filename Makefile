@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# uv installs torch in seconds where pip takes minutes.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/engine.stamp
+	@$(BIN)/chatwarden demo
+
+test: .venv/dev.stamp
+	$(BIN)/pytest
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/dev.stamp
+	$(BIN)/python -m benchmarks.chat $(if $(DATA_DIR),--data-dir $(DATA_DIR))
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+.venv/engine.stamp: pyproject.toml | $(BIN)/uv
+	$(INSTALL) .
+	@touch $@
+
+.venv/dev.stamp: pyproject.toml | $(BIN)/uv
+	$(INSTALL) '.[training,dev]'
+	@touch $@

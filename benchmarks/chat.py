@@ -1,0 +1,68 @@
+"""Chat through the library and the command line, beside Detoxify in the same run."""
+
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import typer
+
+from chatwarden import Warden
+from chatwarden.cli.training import DEFAULT_DATA_DIR
+from chatwarden.training.chat.detoxify import Detoxify
+from chatwarden.training.data.catalogue import read_rows
+
+from .measure import cold_start, latency, print_table, scan_cost, seconds
+
+_PEER_SAMPLE = 1500
+
+
+def _distinct(data_dir: Path, file: str, column: str, delimiter: str = ",") -> list[str]:
+    rows = read_rows(data_dir, file, delimiter)
+    texts = sorted({row[column].replace(" [SEPA]", "") for row in rows})
+    random.Random(0).shuffle(texts)
+    return texts
+
+
+def _rows(data_dir: Path, lines: int) -> Iterator[tuple[str, ...]]:
+    tanks = _distinct(data_dir, "gametox/val.csv", "message")
+    dota = _distinct(data_dir, "conda/CONDA_valid.csv", "utterance")
+    heated = _distinct(data_dir, "dota-gosu/gosu_ai_english_dota_2_game_chats.csv", "text")
+    posts = _distinct(data_dir, "cad/cad_v1_1_dev.tsv", "text", "\t")
+    warden, peer = Warden("standard"), Detoxify()
+    warden.check_many(["warming up, you idiot"])
+    peer.toxicity(["warming up"] * 64)
+
+    # Each set is timed once, so that no cache has seen its words.
+    for name, texts, peer_sample in (
+        ("World of Tanks", tanks, _PEER_SAMPLE),
+        ("Dota 2", dota, _PEER_SAMPLE),
+        ("Dota 2, 45% toxic", heated, _PEER_SAMPLE),
+        ("Reddit posts", posts, _PEER_SAMPLE // 3),
+    ):
+        ours = len(texts) / seconds(lambda: warden.check_many(texts))  # noqa: B023
+        theirs = peer_sample / seconds(lambda: peer.toxicity(texts[:peer_sample]))  # noqa: B023
+        measure = f"`check_many` a second: {name} ({len(texts):,} distinct)"
+        yield measure, f"{ours:,.0f}", f"{theirs:,.1f}", f"{ours / theirs:.0f}×"
+    yield (
+        "`check`, one message: median / p99",
+        latency(warden.check, tanks + dota),
+        latency(lambda text: peer.toxicity([text]), dota[:200]),
+    )
+    yield "`chatwarden check` from a cold start", cold_start("check", "you absolute clown")
+
+    chat = [" ".join(text.split()) for text in tanks + dota]
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in lines // 10, lines:
+            file = Path(scratch, "chat.txt")
+            with file.open("w", encoding="utf-8") as log:
+                log.writelines(f"{chat[n % len(chat)]} {n // len(chat)}\n" for n in range(count))
+            yield f"`chatwarden scan`, {count:,} distinct lines", scan_cost(file, count)
+
+
+def main(data_dir: Path = DEFAULT_DATA_DIR, lines: int = 1_000_000) -> None:
+    print_table(_rows(data_dir, lines))
+
+
+if __name__ == "__main__":
+    typer.run(main)

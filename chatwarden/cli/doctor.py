@@ -1,0 +1,53 @@
+import platform
+from collections.abc import Callable
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import typer
+
+from ..errors import ChatwardenError
+from ..policy.loading import load_policy
+from ..scoring import model_folder
+from ..scoring.network import usable_cores
+from ..settings import load_settings
+from ..warden import Warden
+from . import options
+from .display import printable
+
+
+def doctor(policy: options.Policy = None, chat_model: options.ChatModel = None) -> None:
+    """Check the set-up."""
+    settings = load_settings(policy=policy, chat_model=chat_model)
+    folder = Path(settings.chat_model or model_folder.SHIPPED_CHAT_MODEL)
+    checks: dict[str, Callable[[], str]] = {
+        "install": _describe_install,
+        "policy": lambda: load_policy(settings.policy).version,
+        "chat model": lambda: _try_model(folder),
+    }
+    failed = []
+    for name, run in checks.items():
+        try:
+            mark, finding = typer.style("ok  ", fg="green"), run()
+        except ChatwardenError as error:
+            mark, finding = typer.style("FAIL", fg="red"), str(error)
+            failed.append(name)
+        typer.echo(f"{mark} {name:<11} {printable(finding)}")
+    if failed:
+        raise ChatwardenError(f"Not working: {', '.join(failed)}. The report gives the remedy.")
+
+
+def _describe_install() -> str:
+    training = "installed" if find_spec("torch") and find_spec("transformers") else "not installed"
+    return (
+        f"chatwarden {version('chatwarden')}, Python {platform.python_version()}, "
+        f"ONNX Runtime {version('onnxruntime')}, {usable_cores()} cores; training extra {training}"
+    )
+
+
+def _try_model(folder: Path) -> str:
+    verdict = Warden("standard", chat_model=folder).check("you are a worthless idiot")
+    for name, expected in model_folder.read_manifest(folder).sha256.items():
+        if model_folder.checksum(folder / name) != expected:
+            raise model_folder.unusable(folder, f"{name} differs from its checksum")
+    return f"{verdict.model}, files whole, a sample insult gets {verdict.action}"

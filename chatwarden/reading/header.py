@@ -1,0 +1,69 @@
+"""Finding a table's header, its separator, and which column holds what."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from ..errors import InputError
+from .lines import Line
+
+# A field's column names, best first.
+Aliases = Mapping[str, Sequence[str]]
+
+LINES_SEARCHED = 30
+_SEPARATORS = ",;\t|"
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    width: int
+    columns: dict[str, int]
+
+
+def column_key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold() or name.strip()
+
+
+def find_header(lines: Sequence[Line], aliases: Aliases) -> Header | None:
+    """The header is the line that names the most known columns. What stands above it is a title."""
+    best, most_known = None, 0
+    known = {column_key(name) for names in aliases.values() for name in names}
+    for line in lines:
+        for separator in _SEPARATORS:
+            names = [column_key(cell) for cell in _split(line.text, separator)]
+            columns = _assign(names, aliases)
+            if "text" not in columns:
+                continue
+            header = Header(line.number, separator, len(names), columns)
+            known_here = len(known.intersection(names))
+            wider = best is not None and best.line == line.number and best.width < header.width
+            if known_here > most_known or (wider and known_here == most_known):
+                best, most_known = header, known_here
+    if best:
+        _refuse_twins(next(line for line in lines if line.number == best.line), best)
+    return best
+
+
+def _split(text: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _assign(names: list[str], aliases: Aliases) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for field, choices in aliases.items():
+        places = (names.index(key) for key in map(column_key, choices) if key in names)
+        place = next((place for place in places if place not in columns.values()), None)
+        if place is not None:
+            columns[field] = place
+    return columns
+
+
+def _refuse_twins(line: Line, header: Header) -> None:
+    names = [column_key(cell) for cell in _split(line.text, header.separator)]
+    if names.count(name := names[header.columns["text"]]) > 1:
+        raise InputError(f"Line {line.number} has two columns called {name}. Rename one.")

@@ -1,0 +1,49 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from chatwarden import Warden
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("CHATWARDEN_")]:
+    del os.environ[name]
+# No test may reach the model hub.
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+@pytest.fixture(scope="session")
+def warden():
+    return Warden("standard")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in an empty folder."""
+
+    def run(*arguments, stdin="", env=None):
+        return subprocess.run(
+            [sys.executable, "-m", "chatwarden", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            timeout=300,
+        )
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write_file
