@@ -19,7 +19,6 @@ from ..verdicts import Verdict
 from ..warden import Warden
 from . import options
 from .display import TABLE_HEADER, Summary, printable, table_row
-from .scan_progress import ScanProgress
 
 
 class ScanFormat(StrEnum):
@@ -45,6 +44,9 @@ def scan(
     chat_model: options.ChatModel = None,
 ) -> None:
     """Judge every record of a file, in order."""
+    # Imported here, since rich would add a twentieth of a second to every `check`.
+    from .scan_progress import ScanProgress
+
     as_table = output_format is ScanFormat.TABLE or (not output_format and sys.stdout.isatty())
     name = "standard input" if file == Path("-") else str(file)
     warden = Warden(policy, chat_model=chat_model)

@@ -45,7 +45,13 @@ class Network:
         # Whole runs side by side scale better than one run split over cores.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            graph,
+            options,
+            ["CPUExecutionProvider"],
+            # On a CPU the fused kernel is five times slower than the two that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"],
+        )
         self._outputs = self._session.get_outputs()[0].shape[1]
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
 

@@ -33,7 +33,7 @@ def outline(items):
         'ID;Message\n007;null\n8;"well, that; was\nclose"\n',
         'sep=;\nid;content\n007;null\n8;"well, that; was\nclose"\n',
         ' Message ID \t UTTERANCE \n007\tnull\n8\t"well, that; was\nclose"\n',
-        'Message\nName,Weekly export\n\nid,text,,\n\n007,null,,\n,,,\n8, "well, that; was\nclose"\n',
+        'Message\nName,Weekly\n\nid,text,,\n\n007,null,,\n,,,\n8, "well, that; was\nclose"\n',
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(content):

@@ -6,6 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize
 
+from chatwarden.events import Event
+from chatwarden.labels import ABUSE
+from chatwarden.policy.decision import judge
+from chatwarden.policy.loading import load_policy
 from chatwarden.scoring.blend import Blend, Floats, Gate, to_probabilities
 
 from .batches import targets
@@ -16,12 +20,13 @@ from .taga import OUTPUTS
 _START = np.array([0.5] * 6 + [0.0] * OUTPUTS)
 # Holds the weights near an even average where rows are too few to say otherwise.
 _PULL_TO_START = 1.0
-# Toxic chat is rare and its share is split over five classes, so unweighted it is seldom the best.
-_TOXIC_WEIGHT = 2.5
+# Real chat's toxic rows count extra, or five small classes would seldom beat the large one.
+# Model-written text has abuse to spare, so there the harmless rows do.
+_EMPHASIS = 2.5
 _LONGEST_SETTLED = 80
 _MOST_LOST = 0.005
-_TOXIC_LIMITS = (0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
-_SELF_HARM_LIMIT = 0.003
+_TOXIC_LIMITS = (0.2, 0.15, 0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
+_SELF_HARM_LIMIT = 0.006
 
 
 def fit_blend(
@@ -29,7 +34,9 @@ def fit_blend(
 ) -> Blend:
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
 
-    row_weights = np.where(possible[:, 0], 1, _TOXIC_WEIGHT)
+    written = np.array([bool(example.group) for example in examples])
+    abusive = np.array([example.labels <= set(ABUSE) for example in examples])
+    row_weights = np.where(np.where(written, ~abusive, ~possible[:, 0]), _EMPHASIS, 1)
 
     def as_blend(values: Sequence[float]) -> Blend:
         return Blend(
@@ -51,7 +58,9 @@ def fit_gate(
     """Settle as much as possible, while losing almost nothing that the blend would catch."""
     alone, together = to_probabilities(linear), to_probabilities(blended)
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
-    caught = ~possible[:, 0] & (together[:, 0] < 0.5)
+    rules = load_policy("standard").rules_for(Event(""))
+    acted_on = [judge(row[:-1], rules).action != "allow" for row in together.tolist()]
+    caught = ~possible[:, 0] & np.array(acted_on)
     # Half the lowest score of any known case, as a margin for those not seen.
     self_harm_limit = float(alone[self_harm > 0, -1].min(initial=2 * _SELF_HARM_LIMIT)) / 2
     for toxic_limit in _TOXIC_LIMITS:

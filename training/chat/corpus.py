@@ -20,6 +20,8 @@ from .sources import SOURCES, WRITTEN, written_held_out
 from .teacher import Teacher
 
 _MOST_COPIES = 4
+# No public source marks self-harm, so these must not be taught as its absence.
+_MAYBE_SELF_HARM = re.compile(r"(?:kill|hang|hurt)\w* my ?self|suicid|\bkms\b|wan(?:t to|na) die")
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -59,7 +61,8 @@ def _merge_repeats(examples: Iterable[Example], source: str) -> Iterator[Row]:
     for text, same in repeats.items():
         labels = Counter(example.labels for example in same).most_common(1)[0][0]
         copies = min(_MOST_COPIES, 1 + int(math.log2(len(same))))
-        yield Row(text, labels, same[0].self_harm, source, copies)
+        unmarked = source != WRITTEN and _MAYBE_SELF_HARM.search(text)
+        yield Row(text, labels, None if unmarked else same[0].self_harm, source, copies)
 
 
 def _evaluation_texts(names: list[str], data_dir: Path) -> Iterator[str]:

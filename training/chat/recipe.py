@@ -24,7 +24,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sources: dict[str, float] = msgspec.field(
         default_factory=lambda: {
             "gametox": 1,
-            "written": 1.5,
+            "written": 1.2,
             "conda": 0.4,
             "cad": 0.4,
             "convabuse": 0.5,

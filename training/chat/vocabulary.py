@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -41,8 +42,9 @@ def _choose(
 ) -> list[int]:
     pieces = spec["model"]["vocab"]
     kept = {token["id"] for token in spec["added_tokens"] if token["id"] < len(pieces)}
-    for encoding in tokenizer.encode_batch([*texts, *COMMON]):
-        kept.update(encoding.ids)
+    uses = Counter(old for encoding in tokenizer.encode_batch(texts) for old in encoding.ids)
+    kept.update(old for old, count in uses.items() if count > 1)
+    kept.update(old for encoding in tokenizer.encode_batch([*COMMON]) for old in encoding.ids)
     kept.update(old for old, (piece, _) in enumerate(pieces) if _is_letter_or_emoji(piece))
     for old in sorted(range(len(pieces)), key=lambda old: -pieces[old][1]):
         piece = pieces[old][0]
