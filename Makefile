@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # uv installs torch in seconds where pip takes minutes.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
+DATA_OPTION := $(if $(DATA_DIR),--data-dir $(DATA_DIR))
 
 .PHONY: demo test lint benchmark
 
@@ -18,7 +19,8 @@ lint: .venv/dev.stamp
 	$(BIN)/lint-imports
 
 benchmark: .venv/dev.stamp
-	$(BIN)/python -m benchmarks.chat $(if $(DATA_DIR),--data-dir $(DATA_DIR))
+	$(BIN)/python -m benchmarks.chat $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

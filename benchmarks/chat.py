@@ -61,7 +61,7 @@ def _rows(data_dir: Path, lines: int) -> Iterator[tuple[str, ...]]:
 
 
 def main(data_dir: Path = DEFAULT_DATA_DIR, lines: int = 1_000_000) -> None:
-    print_table(_rows(data_dir, lines))
+    print_table(["measure", "chatwarden", "Detoxify", "ratio"], _rows(data_dir, lines))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from chatwarden.scoring.network import usable_cores
+from chatwarden.scoring.runtime import usable_cores
+from chatwarden.training.metrics import markdown_table
 
 # A child's peak memory starts at its parent's, so a small go-between starts the command.
 _PEAK_OF_CHILD = """
@@ -48,8 +49,6 @@ def scan_cost(file: Path, records: int, *options: str) -> str:
     return f"{records / (time.perf_counter() - started):,.0f} a second, peak {megabytes:.0f} MB"
 
 
-def print_table(rows: Iterable[Sequence[str]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}\n")
-    print("| measure | chatwarden | Detoxify | ratio |\n| --- | --- | --- | --- |")
-    for row in rows:
-        print(f"| {' | '.join([*row, '', ''][:4])} |", flush=True)
+    print(markdown_table([header, *([*row, "", ""][: len(header)] for row in rows)]))

@@ -11,7 +11,7 @@ from .scoring.chat import ChatScorer, Scores
 from .spans import heaviest, to_spans
 from .text import Normalised, normalise
 from .text.vocabulary import COMMON
-from .verdicts import Action, Signal, Verdict
+from .verdicts import Action, Signal, Verdict, subject_of
 
 _LABEL_NAMES = tuple(map(str, LABELS))
 _NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
@@ -77,12 +77,7 @@ class ChatPipeline:
             first, last = (text.text.count(" ", 0, place) for place in (match.start, match.end))
             weights.update(dict.fromkeys(range(first, last + 1), 1.0))
         return Verdict(
-            event.id,
-            event.kind,
-            event.community,
-            event.channel,
-            event.author,
-            event.revision,
+            *subject_of(event),
             action=action.value,
             label=_LABEL_NAMES[scores.classes.index(max(scores.classes))],
             score=1.0 if blocked else score,

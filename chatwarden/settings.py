@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from .errors import SettingsError
+from .scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_NAME_MODEL
 from .toml_file import read_toml, suggest
 
 SETTINGS_FILE = Path("chatwarden.toml")
@@ -14,8 +15,9 @@ SETTINGS_FILE = Path("chatwarden.toml")
 class Settings(msgspec.Struct, frozen=True):
     # A preset's name or a file.
     policy: str = "standard"
-    # An exported model's folder. The shipped one if unset.
-    chat_model: str | None = None
+    # Folders that `chatwarden export` wrote.
+    chat_model: str = str(SHIPPED_CHAT_MODEL)
+    name_model: str = str(SHIPPED_NAME_MODEL)
 
 
 def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:

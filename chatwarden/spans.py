@@ -1,6 +1,7 @@
 """From the weights of normalised words to spans of the text as sent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 from .text import Normalised
 from .verdicts import Span
@@ -15,13 +16,17 @@ def heaviest(word_weights: Mapping[int, float]) -> dict[int, float]:
 
 
 def to_spans(normalised: Normalised, word_weights: Mapping[int, float]) -> tuple[Span, ...]:
-    """Return spans in order. Words that share written characters share a span."""
     offsets = normalised.word_offsets()
-    spans: list[Span] = []
-    for word in sorted(word_weights):
-        (start, end), weight = offsets[word], round(word_weights[word], 3)
-        if spans and start < spans[-1].end:
-            last = spans.pop()
-            start, end, weight = last.start, max(end, last.end), max(weight, last.weight)
-        spans.append(Span(start, end, weight))
-    return tuple(spans)
+    return merged(Span(*offsets[word], round(weight, 3)) for word, weight in word_weights.items())
+
+
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """Return the spans in order, with those that overlap as one."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=attrgetter("start")):
+        if kept and span.start < kept[-1].end:
+            last = kept.pop()
+            kept.append(Span(last.start, max(span.end, last.end), max(span.weight, last.weight)))
+        else:
+            kept.append(span)
+    return tuple(kept)

@@ -1,11 +1,11 @@
 """What comes out of the pipeline."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 
-from .events import Kind
+from .events import Event, Kind
 
 
 class Action(StrEnum):
@@ -13,6 +13,12 @@ class Action(StrEnum):
     WARN = "warn"
     HIDE = "hide"
     ESCALATE = "escalate"
+
+
+class NameAction(StrEnum):
+    ALLOW = "allow"
+    REVIEW = "review"
+    BLOCK = "block"
 
 
 class Signal(msgspec.Struct, frozen=True, gc=False):
@@ -43,7 +49,7 @@ class Notify(_Effect, frozen=True, kw_only=True):
     """Tell the author. `text` is ours, and never quotes theirs."""
 
     type: Literal["notify"] = "notify"
-    notice: Literal["warning", "hidden", "support"]
+    notice: Literal["warning", "hidden", "support", "name"]
     text: str
 
 
@@ -56,6 +62,17 @@ class OpenCase(_Effect, frozen=True, kw_only=True):
 
 
 Effect = Delete | Notify | OpenCase
+
+
+def target_of(event: Event) -> tuple[str, str | None, str | None, str | None]:
+    """The first arguments of any effect."""
+    return event.community, event.channel, event.author, event.id
+
+
+class Decision(NamedTuple):
+    action: Action | NameAction
+    reasons: tuple[str, ...] = ()
+    effects: tuple[Effect, ...] = ()
 
 
 class Verdict(msgspec.Struct, frozen=True, gc=False):
@@ -78,3 +95,8 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()
+
+
+def subject_of(event: Event) -> tuple[str | None, Kind, str, str | None, str | None, int]:
+    """The first arguments of a verdict."""
+    return event.id, event.kind, event.community, event.channel, event.author, event.revision

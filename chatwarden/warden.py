@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from .batching import in_batches
 from .chat_pipeline import ChatPipeline
 from .errors import EventError
 from .events import Event, Kind
+from .names.pipeline import NamePipeline
+from .names.scorer import NameScorer
 from .policy.loading import load_policy
 from .scoring.chat import ChatScorer
-from .scoring.model_folder import SHIPPED_CHAT_MODEL
 from .settings import load_settings
 from .verdicts import Verdict
 
@@ -18,18 +20,28 @@ PathLike = str | os.PathLike[str]
 
 
 class Warden:
-    """Judges chat. It keeps no state, writes nothing to disk, and threads may share one.
+    """Judges chat and names. It keeps no state, writes nothing to disk, and threads may share one.
 
     An argument left out comes from the environment, then from `chatwarden.toml`.
     """
 
     def __init__(
-        self, policy: PathLike | None = None, *, chat_model: PathLike | None = None
+        self,
+        policy: PathLike | None = None,
+        *,
+        chat_model: PathLike | None = None,
+        name_model: PathLike | None = None,
     ) -> None:
-        settings = load_settings(policy=policy, chat_model=chat_model)
+        settings = load_settings(policy=policy, chat_model=chat_model, name_model=name_model)
         self._policy = load_policy(settings.policy)
-        scorer = ChatScorer(Path(settings.chat_model or SHIPPED_CHAT_MODEL))
-        self._chat = ChatPipeline(scorer, self._policy)
+        self._chat_scorer = ChatScorer(Path(settings.chat_model))
+        self._chat = ChatPipeline(self._chat_scorer, self._policy)
+        self._name_model = Path(settings.name_model).absolute()
+
+    @cached_property
+    def _names(self) -> NamePipeline:
+        # Loaded on first use, so that chat starts sooner.
+        return NamePipeline(NameScorer(self._chat_scorer, self._name_model), self._policy)
 
     def check(self, text: str) -> Verdict:
         return self._chat.judge([Event(text)])[0]
@@ -38,13 +50,24 @@ class Warden:
         """The same verdicts as `check`, in order, and many times faster."""
         return self.check_events(_events(texts, "chat"))
 
+    def check_name(self, name: str) -> Verdict:
+        return self._names.judge([Event(name, kind="name")])[0]
+
+    def check_names(self, names: Iterable[str]) -> list[Verdict]:
+        return self.check_events(_events(names, "name"))
+
     def check_events(self, events: Iterable[Event]) -> list[Verdict]:
-        """Judge events, whose channel and profile choose the rules."""
-        return [
-            verdict
-            for batch in in_batches(events, lambda event: len(event.text))
-            for verdict in self._chat.judge(batch)
-        ]
+        """Judge events of either kind, in order. Channel and profile choose the rules."""
+        verdicts: list[Verdict] = []
+        for batch in in_batches(events, lambda event: len(event.text)):
+            chat = [event for event in batch if event.kind == "chat"]
+            names = [event for event in batch if event.kind == "name"]
+            judged = {
+                "chat": iter(self._chat.judge(chat)),
+                "name": iter(self._names.judge(names) if names else ()),
+            }
+            verdicts += [next(judged[event.kind]) for event in batch]
+        return verdicts
 
 
 def _events(texts: Iterable[str], kind: Kind) -> Iterator[Event]:

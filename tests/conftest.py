@@ -47,3 +47,9 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def under(write):
+    """Makes a warden under a policy file with the given content."""
+    return lambda policy: Warden(write("policy.toml", policy))

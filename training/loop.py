@@ -42,7 +42,7 @@ def optimise(
 
     def save(epoch: int, step: int) -> None:
         state = {name: part.state_dict() for name, part in parts.items()}
-        place = {"epoch": epoch, "step": step, "finished": epoch == len(epochs)}
+        place = {"epoch": epoch, "step": step}
         run.save(state | place | {"random": torch.get_rng_state()})
 
     model.train()

@@ -1,6 +1,7 @@
 """Figures with their 95% intervals."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -42,7 +43,7 @@ def share(measure: str, hits: ArrayLike, peer_hits: ArrayLike | None = None) -> 
 
 def bootstrapped(
     measure: str,
-    metric: Callable[[NDArray[np.generic], NDArray[np.generic]], float],
+    metric: Callable[[NDArray[Any], NDArray[Any]], float],
     truth: NDArray[np.generic],
     answers: NDArray[np.generic],
     peer_answers: NDArray[np.generic] | None = None,
@@ -58,12 +59,15 @@ def bootstrapped(
 Report = dict[str, list[Figure]]
 
 
-def format_report(report: Report) -> str:
-    return "\n\n".join(f"### {title}\n\n{_table(figures)}" for title, figures in report.items())
+def format_report(report: Report, peer: str = "Detoxify") -> str:
+    sections = []
+    for title, figures in report.items():
+        columns = 5 if any(figure.peer is not None for figure in figures) else 4
+        rows = [["measure", "value", "95% interval", "rows", peer], *map(Figure.cells, figures)]
+        sections.append(f"### {title}\n\n{markdown_table([row[:columns] for row in rows])}")
+    return "\n\n".join(sections)
 
 
-def _table(figures: Sequence[Figure]) -> str:
-    rows = [["measure", "value", "95% interval", "rows", "Detoxify"], ["---"] * 5]
-    rows += [figure.cells() for figure in figures]
-    columns = 5 if any(figure.peer is not None for figure in figures) else 4
-    return "\n".join(f"| {' | '.join(row[:columns])} |" for row in rows)
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    header, *body = rows
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))

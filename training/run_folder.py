@@ -1,35 +1,60 @@
 """A training run on disk: its recipe, and checkpoints to resume from."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
+import msgspec
+import structlog
 import torch
+
+from chatwarden.events import Kind
+from chatwarden.scoring.model_folder import LINEAR
 
 from .errors import TrainingError
 from .files import replacing
 
-_RECIPE = "recipe.json"
+_PLAN = "plan.json"
 _CHECKPOINT = "checkpoint.pt"
+
+
+class Plan(msgspec.Struct, frozen=True):
+    kind: Kind
+    recipe: dict[str, Any]
+    rows_by_source: dict[str, int]
+    data_sha256: str
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def claim(self, recipe: bytes) -> None:
+    def claim(self, kind: Kind, recipe: object, counts: dict[str, int], rows: object) -> None:
         """Start a run, or make sure that the one to be resumed is the same."""
-        if (self.path / _CHECKPOINT).exists() and self.recipe() != recipe:
+        digest = hashlib.sha256(msgspec.json.encode(rows, order="sorted")).hexdigest()
+        values = msgspec.json.decode(msgspec.json.encode(recipe))
+        plan = Plan(kind, values, counts, digest)
+        if (self.path / _CHECKPOINT).exists() and self.plan() != plan:
             raise TrainingError(
                 f"{self.path} holds a run with another recipe or other data. Resume it with the "
                 "same options, or choose another folder."
             )
-        with replacing(self.path / _RECIPE) as partial:
-            partial.write_bytes(recipe)
+        with replacing(self.path / _PLAN) as partial:
+            partial.write_bytes(msgspec.json.encode(plan))
+        structlog.get_logger().info("Rows read", **counts)
 
-    def recipe(self) -> bytes:
-        if not (self.path / _RECIPE).is_file():
+    def plan(self) -> Plan:
+        if not (self.path / _PLAN).is_file():
             raise TrainingError(f"{self.path} holds no run. Make one with `chatwarden train`.")
-        return (self.path / _RECIPE).read_bytes()
+        return msgspec.json.decode((self.path / _PLAN).read_bytes(), type=Plan)
+
+    def finished_weights(self) -> dict[str, torch.Tensor]:
+        # The linear model is the last thing that a run writes.
+        if not (state := self.load()) or not (self.path / LINEAR).exists():
+            raise TrainingError(
+                f"The run in {self.path} is not finished. Repeat its `chatwarden train` to resume."
+            )
+        return dict(state["model"])
 
     def save(self, state: dict[str, Any]) -> None:
         with replacing(self.path / _CHECKPOINT) as partial:

@@ -9,6 +9,7 @@ import typer
 from ..verdicts import Span, Verdict
 
 _COLOURS = {"allow": "green", "warn": "yellow", "hide": "red", "escalate": "magenta"}
+_COLOURS |= {"review": "yellow", "block": "red"}
 _UNSAFE = regex.compile(r"(?V1)[[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]--[\u200c\u200d]]")
 _LONGEST_SHOWN = 160
 _CONTEXT = 40

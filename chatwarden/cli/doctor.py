@@ -7,23 +7,28 @@ from pathlib import Path
 import typer
 
 from ..errors import ChatwardenError
+from ..events import Event, Kind
 from ..policy.loading import load_policy
 from ..scoring import model_folder
-from ..scoring.network import usable_cores
-from ..settings import load_settings
+from ..scoring.runtime import usable_cores
+from ..settings import Settings, load_settings
 from ..warden import Warden
 from . import options
 from .display import printable
 
 
-def doctor(policy: options.Policy = None, chat_model: options.ChatModel = None) -> None:
+def doctor(
+    policy: options.Policy = None,
+    chat_model: options.ChatModel = None,
+    name_model: options.NameModel = None,
+) -> None:
     """Check the set-up."""
-    settings = load_settings(policy=policy, chat_model=chat_model)
-    folder = Path(settings.chat_model or model_folder.SHIPPED_CHAT_MODEL)
+    settings = load_settings(policy=policy, chat_model=chat_model, name_model=name_model)
     checks: dict[str, Callable[[], str]] = {
         "install": _describe_install,
         "policy": lambda: load_policy(settings.policy).version,
-        "chat model": lambda: _try_model(folder),
+        "chat model": lambda: _try_model(settings, "chat", Path(settings.chat_model)),
+        "name model": lambda: _try_model(settings, "name", Path(settings.name_model)),
     }
     failed = []
     for name, run in checks.items():
@@ -45,9 +50,10 @@ def _describe_install() -> str:
     )
 
 
-def _try_model(folder: Path) -> str:
-    verdict = Warden("standard", chat_model=folder).check("you are a worthless idiot")
-    for name, expected in model_folder.read_manifest(folder).sha256.items():
+def _try_model(settings: Settings, kind: Kind, folder: Path) -> str:
+    warden = Warden("standard", chat_model=settings.chat_model, name_model=settings.name_model)
+    (verdict,) = warden.check_events([Event("fuck you, idiot", kind=kind)])
+    for name, expected in model_folder.read_manifest(folder, model_folder.Manifest).sha256.items():
         if model_folder.checksum(folder / name) != expected:
             raise model_folder.unusable(folder, f"{name} differs from its checksum")
     return f"{verdict.model}, files whole, a sample insult gets {verdict.action}"

@@ -19,5 +19,8 @@ Policy = Annotated[
     ),
 ]
 ChatModel = Annotated[
-    Path | None, typer.Option(help="An exported model to use instead of the shipped one.")
+    Path | None, typer.Option(help="An exported chat model to use instead of the shipped one.")
+]
+NameModel = Annotated[
+    Path | None, typer.Option(help="An exported name model to use instead of the shipped one.")
 ]

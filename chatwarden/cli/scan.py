@@ -11,7 +11,7 @@ import typer
 
 from ..batching import in_batches, in_live_batches
 from ..errors import InputError
-from ..events import Event
+from ..events import Event, Kind
 from ..reading.events import event_columns, to_events
 from ..reading.lines import BadRecord
 from ..reading.records import InputFormat, open_file, read_records
@@ -32,6 +32,7 @@ def scan(
         ScanFormat | None,
         typer.Option("--format", help="The default is table on a terminal, and otherwise jsonl."),
     ] = None,
+    names: Annotated[bool, typer.Option("--names", help="Judge records as names.")] = False,
     flagged: Annotated[
         bool, typer.Option("--flagged", help="Leave out verdicts that call for nothing.")
     ] = False,
@@ -42,6 +43,7 @@ def scan(
     encoding: Annotated[str, typer.Option(help="Such as cp1252 or utf-16.")] = "utf-8-sig",
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
+    name_model: options.NameModel = None,
 ) -> None:
     """Judge every record of a file, in order."""
     # Imported here, since rich would add a twentieth of a second to every `check`.
@@ -49,14 +51,15 @@ def scan(
 
     as_table = output_format is ScanFormat.TABLE or (not output_format and sys.stdout.isatty())
     name = "standard input" if file == Path("-") else str(file)
-    warden = Warden(policy, chat_model=chat_model)
+    warden = Warden(policy, chat_model=chat_model, name_model=name_model)
+    kind: Kind = "name" if names else "chat"
     summary = Summary()
     started = time.perf_counter()
     with _opened(file) as stream, ScanProgress(stream) as progress:
-        columns = event_columns("chat", text_column)
+        columns = event_columns(kind, text_column)
         records = read_records(stream, name, columns, input_format=input_format, encoding=encoding)
         batcher = in_batches if stream.seekable() else in_live_batches
-        for batch in batcher(to_events(records, "chat"), _size):
+        for batch in batcher(to_events(records, kind), _size):
             events = [item for item in batch if isinstance(item, Event)]
             verdicts = warden.check_events(events)
             shown = [

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from platformdirs import user_cache_path
 
-from ..errors import MissingExtraError
+from ..errors import ChatwardenError, MissingExtraError
 from . import options
 
 PANEL = "Making models"
@@ -18,8 +18,9 @@ DEFAULT_DATA_DIR = _CACHE / "data"
 data = typer.Typer(help="Get and check the public training data.", no_args_is_help=True)
 
 DataDir = Annotated[Path, typer.Option(help="Where the public data is.")]
-Run = Annotated[Path, typer.Argument(help="The folder of a training run.")]
-Peer = Annotated[bool, typer.Option(help="Measure Detoxify on the same texts.")]
+Names = Annotated[bool, typer.Option("--names", help="The name model, not the chat model.")]
+Checks = Annotated[list[Path] | None, typer.Option(help="A JSONL file of cases to measure on.")]
+Peer = Annotated[bool, typer.Option(help="Chat: measure Detoxify on the same texts.")]
 
 
 @contextmanager
@@ -54,54 +55,72 @@ def list_data(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 
 
 def train(
-    run: Run = Path("runs/chat"),
+    run: Annotated[
+        Path | None, typer.Argument(help="The run's folder: runs/chat or runs/names by default.")
+    ] = None,
+    names: Names = False,
     recipe: Annotated[
         Path | None, typer.Option(help="A TOML file of changes to the recipe.")
     ] = None,
     without: Annotated[list[str] | None, typer.Option(help="A source to leave out.")] = None,
     encoder: Annotated[
-        str | None, typer.Option(help="A name on the model hub, or a folder.")
+        str | None, typer.Option(help="Chat: a name on the model hub, or a folder.")
     ] = None,
+    preset: Annotated[
+        str | None, typer.Option(help="Names: one of the thesis's networks, such as lstm-l4.")
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(help="Names: your own labelled file.")] = None,
     epochs: int | None = None,
     seed: int | None = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
     cache_dir: Annotated[Path, typer.Option(help="Where the teacher's scores are kept.")] = _CACHE,
 ) -> None:
-    """Train a chat model. Repeat the command to resume."""
+    """Train a chat model or a name model. Repeat the command to resume."""
     with _training_extra():
-        from chatwarden.training.chat.recipe import Recipe
-        from chatwarden.training.chat.train import train
-        from chatwarden.training.recipes import load_recipe
-        from chatwarden.training.run_folder import RunFolder
-    chosen = load_recipe(Recipe, recipe, without or [], encoder=encoder, epochs=epochs, seed=seed)
-    train(chosen, RunFolder(run), data_dir, cache_dir)
+        from chatwarden.training import commands
+    if not names and (preset or csv):
+        raise ChatwardenError("--preset and --csv are for name models. Add --names.")
+    run = run or Path("runs", "names" if names else "chat")
+    changes = commands.Changes(recipe, without or [], encoder=encoder, epochs=epochs, seed=seed)
+    if names:
+        commands.train_names(run, changes, preset, csv, data_dir)
+    else:
+        commands.train_chat(run, changes, data_dir, cache_dir)
     typer.echo(f"Trained. Next: chatwarden export {run} MODEL_FOLDER")
 
 
 def export(
-    run: Run,
+    run: Annotated[Path, typer.Argument(help="The folder of a finished run.")],
     folder: Annotated[Path, typer.Argument(help="Where to write the model.")],
+    checks: Checks = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
     peer: Peer = False,
 ) -> None:
-    """Quantise, calibrate and measure a finished run, and write it with its card."""
+    """Calibrate and measure a finished run, and write the model with its card."""
     with _training_extra():
-        from chatwarden.training.chat.export import export
-        from chatwarden.training.run_folder import RunFolder
-    export(RunFolder(run), folder, data_dir, peer=peer)
-    typer.echo(f"Exported. Use it with --chat-model {folder}")
+        from chatwarden.training import commands
+    kind = commands.export(run, folder, data_dir, checks or [], peer=peer)
+    typer.echo(f"Exported. Use it with --{kind}-model {folder}")
 
 
 def evaluate(
+    names: Names = False,
+    thesis: Annotated[
+        bool, typer.Option("--thesis", help="Train the thesis's name models, and compare them.")
+    ] = False,
     chat_model: options.ChatModel = None,
-    checks: Annotated[
-        list[Path] | None, typer.Option(help="A JSONL file of your own cases.")
-    ] = None,
+    name_model: options.NameModel = None,
+    checks: Checks = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
     peer: Peer = False,
 ) -> None:
     """Measure a model's quality, and print it as Markdown."""
     with _training_extra():
-        from chatwarden.training.chat.evaluation import evaluate
-        from chatwarden.training.metrics import format_report
-    typer.echo(format_report(evaluate(chat_model, data_dir, checks or [], peer=peer)))
+        from chatwarden.training import commands
+    if thesis:
+        report = commands.compare_thesis_models(Path("runs", "thesis"), data_dir, checks or [])
+    elif names or name_model:
+        report = commands.evaluate_names(name_model, data_dir, checks or [])
+    else:
+        report = commands.evaluate_chat(chat_model, data_dir, checks or [], peer=peer)
+    typer.echo(report)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..events import Event
 from ..labels import ABUSE, Label
-from ..verdicts import Action, Delete, Effect, Notify, OpenCase
+from ..verdicts import Action, Decision, Delete, Effect, Notify, OpenCase, target_of
 from .rules import Rules, Thresholds
 
 SUPPORT = (
@@ -29,12 +29,6 @@ class Judgement(NamedTuple):
     action: Action
     label: Label
     evidence: float
-
-
-class Decision(NamedTuple):
-    action: Action
-    reasons: tuple[str, ...] = ()
-    effects: tuple[Effect, ...] = ()
 
 
 _NOTHING_TO_DO = Decision(Action.ALLOW)
@@ -88,7 +82,7 @@ def decide(
 
 
 def _effects(event: Event, action: Action, topic: str, finding: str) -> tuple[Effect, ...]:
-    target = (event.community, event.channel, event.author, event.id)
+    target = target_of(event)
     if topic == "self_harm":
         return (
             Notify(*target, notice="support", text=SUPPORT),

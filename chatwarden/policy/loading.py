@@ -4,21 +4,29 @@ import hashlib
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from ..errors import PolicyError
-from ..labels import Label
+from ..names.impersonation import ReservedNames
 from ..text import normalise
 from ..toml_file import read_toml, suggest
-from .presets import PRESETS, SELF_HARM
-from .rules import NEVER, Policy, Rules, Thresholds
+from .presets import NAME_PRESETS, PRESETS, SELF_HARM
+from .rules import NEVER, NameRules, NameThresholds, Policy, Rules, Thresholds
 from .terms import Terms
 
-_RULE_KEYS = ("preset", "thresholds", "self_harm", "allowed_terms", "blocked_terms")
+_RULE_KEYS = (
+    "preset",
+    "thresholds",
+    "self_harm",
+    "allowed_terms",
+    "blocked_terms",
+    "reserved_names",
+)
 _SECTION_KINDS = ("channels", "profiles")
-_ACTIONS = Thresholds.__struct_fields__
+
+Ladder = TypeVar("Ladder", Thresholds, NameThresholds)
 
 
 def load_policy(name_or_path: str) -> Policy:
@@ -37,7 +45,8 @@ def load_policy(name_or_path: str) -> Policy:
 def build_policy(document: dict[str, Any], name: str) -> Policy:
     """A channel's section changes the top level's rules, and a profile's changes those."""
     _table(document, "", (*_RULE_KEYS, *_SECTION_KINDS))
-    base = _apply(document, "", Rules(PRESETS["standard"], SELF_HARM, Terms()))
+    names = NameRules(NAME_PRESETS["standard"], ReservedNames())
+    base = _apply(document, "", Rules(PRESETS["standard"], SELF_HARM, Terms(), names))
     channels, profiles = (_sections(document, kind) for kind in _SECTION_KINDS)
     by_channel: dict[str | None, Rules] = {None: base}
     for channel, section in channels.items():
@@ -54,7 +63,9 @@ def _digest(rules: dict[tuple[str | None, str | None], Rules]) -> str:
     """The version changes with the rules in force, not with the file's layout."""
     content = msgspec.json.encode(
         {repr(key): value for key, value in rules.items()},
-        enc_hook=lambda terms: [terms.allowed, terms.blocked],
+        enc_hook=lambda part: (
+            [part.allowed, part.blocked] if isinstance(part, Terms) else part.names
+        ),
         order="sorted",
     )
     return hashlib.sha256(content).hexdigest()[:8]
@@ -78,27 +89,28 @@ def _table(value: object, at: str, keys: Collection[str] | None = None) -> dict[
 
 
 def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
-    thresholds = dict(rules.thresholds)
+    chat, names = rules.thresholds, rules.names.thresholds
     if "preset" in section:
         if (preset := str(section["preset"]).strip().lower()) not in PRESETS:
             raise PolicyError(f"{at}preset names no preset. {suggest(preset, PRESETS)}")
-        thresholds = dict(PRESETS[preset])
-    for label, given in _table(
-        section.get("thresholds", {}), f"{at}thresholds.", thresholds
-    ).items():
-        key = f"{at}thresholds.{label}."
-        thresholds[Label(label)] = _thresholds(
-            _table(given, key, _ACTIONS), key, thresholds[Label(label)]
-        )
+        chat, names = PRESETS[preset], NAME_PRESETS[preset]
+    given = _table(section.get("thresholds", {}), f"{at}thresholds.", [*chat, "name"])
+    chat = {label: _ladder(given, label, at, inherited) for label, inherited in chat.items()}
+    reserved = rules.names.reserved
+    if added := _term_list(section, at, "reserved_names"):
+        reserved = ReservedNames([*reserved.names, *added.values()])
     self_harm = rules.self_harm
     if "self_harm" in section:
         self_harm = _threshold(section["self_harm"], f"{at}self_harm")
-    return Rules(thresholds, self_harm, _terms(section, at, rules.terms))
+    name_rules = NameRules(_ladder(given, "name", at, names), reserved)
+    return Rules(chat, self_harm, _terms(section, at, rules.terms), name_rules)
 
 
-def _thresholds(given: dict[str, Any], at: str, inherited: Thresholds) -> Thresholds:
+def _ladder(thresholds: dict[str, Any], row: str, section_at: str, inherited: Ladder) -> Ladder:
+    at, actions = f"{section_at}thresholds.{row}.", inherited.__struct_fields__
+    given = _table(thresholds.get(row, {}), at, actions)
     values = {
-        action: _threshold(given[action], at + action) for action in _ACTIONS if action in given
+        action: _threshold(given[action], at + action) for action in actions if action in given
     }
     floor = 0.0
     for action, value in values.items():
@@ -110,10 +122,10 @@ def _thresholds(given: dict[str, Any], at: str, inherited: Thresholds) -> Thresh
         floor = floor if value == NEVER else value
     # Whoever raises `warn` does not mean an inherited `hide` to fire below it.
     floor = 0.0
-    for action in _ACTIONS:
+    for action in actions:
         if values.setdefault(action, max(floor, getattr(inherited, action))) != NEVER:
             floor = values[action]
-    return Thresholds(**values)
+    return type(inherited)(**values)
 
 
 def _threshold(value: object, key: str) -> float:

@@ -1,9 +1,15 @@
 """The presets. docs/policy.md gives what each catches and costs on validation data."""
 
 from ..labels import Label
-from .rules import Thresholds
+from .rules import NameThresholds, Thresholds
 
 SELF_HARM = 0.4
+
+NAME_PRESETS = {
+    "relaxed": NameThresholds(review=0.7, block=0.99),
+    "standard": NameThresholds(review=0.3, block=0.95),
+    "strict": NameThresholds(review=0.15, block=0.8),
+}
 
 PRESETS: dict[str, dict[Label, Thresholds]] = {
     "relaxed": {

@@ -6,6 +6,7 @@ import msgspec
 
 from ..events import Event
 from ..labels import Label
+from ..names.impersonation import ReservedNames
 from .terms import Terms
 
 NEVER = math.inf
@@ -19,10 +20,21 @@ class Thresholds(msgspec.Struct, frozen=True):
     escalate: float = NEVER
 
 
+class NameThresholds(msgspec.Struct, frozen=True):
+    review: float = NEVER
+    block: float = NEVER
+
+
+class NameRules(msgspec.Struct, frozen=True):
+    thresholds: NameThresholds
+    reserved: ReservedNames
+
+
 class Rules(msgspec.Struct, frozen=True):
     thresholds: dict[Label, Thresholds]
     self_harm: float
     terms: Terms
+    names: NameRules
 
 
 class Policy(msgspec.Struct, frozen=True):

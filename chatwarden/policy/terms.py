@@ -1,11 +1,13 @@
 """A community's allowed and blocked terms, matched as whole words in normalised text."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import regex
 from ahocorasick_rs import AhoCorasick, MatchKind
 
+from ..names.lexicon import Lexicon
 from ..text import normalise
 
 # Chinese, Japanese and Thai put no spaces between words, so any place is a boundary.
@@ -44,6 +46,11 @@ class Terms:
         self.allowed, self.blocked = frozenset(allowed), frozenset(blocked)
         self._allowed, self._blocked = _Finder(sorted(self.allowed)), _Finder(sorted(self.blocked))
 
+    @cached_property
+    def in_names(self) -> tuple[Lexicon, Lexicon]:
+        """The allowed and the blocked terms, for text whose words run together."""
+        return Lexicon.of(sorted(self.allowed)), Lexicon.of(sorted(self.blocked))
+
     def __bool__(self) -> bool:
         return bool(self.allowed or self.blocked)
 
@@ -53,9 +60,7 @@ class Terms:
         A blocked term is excused only inside a longer allowed one: "dick" in "moby dick".
         """
         allowed = self._allowed.find(text)
-        excused = {
-            place for match in allowed for place in range(match.start, match.end)
-        }  # fmt: skip
+        excused = _places(allowed)
         exact = {(match.start, match.end) for match in allowed}
         blocked = [
             match
@@ -66,9 +71,13 @@ class Terms:
         return allowed, blocked
 
 
+def _places(matches: list[Match]) -> set[int]:
+    return {place for match in matches for place in range(match.start, match.end)}
+
+
 def without(text: str, matches: list[Match]) -> str:
     """Put a neutral word for each word of the matches, so that the rest keep their places."""
-    hidden = {place for match in matches for place in range(match.start, match.end)}
+    hidden = _places(matches)
     marked = "".join(
         "\0" if place in hidden and character != " " else character
         for place, character in enumerate(text)

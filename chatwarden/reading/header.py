@@ -20,6 +20,8 @@ class Header(NamedTuple):
     separator: str
     width: int
     columns: dict[str, int]
+    # Typed as "a, b", so the space after a separator is not part of a cell.
+    spaced: bool
 
 
 def column_key(name: str) -> str:
@@ -36,7 +38,9 @@ def find_header(lines: Sequence[Line], aliases: Aliases) -> Header | None:
             columns = _assign(names, aliases)
             if "text" not in columns:
                 continue
-            header = Header(line.number, separator, len(names), columns)
+            header = Header(
+                line.number, separator, len(names), columns, f"{separator} " in line.text
+            )
             known_here = len(known.intersection(names))
             wider = best is not None and best.line == line.number and best.width < header.width
             if known_here > most_known or (wider and known_here == most_known):

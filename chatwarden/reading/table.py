@@ -41,7 +41,7 @@ class _Feed:
 
 def read_table(lines: Iterable[Line | BadRecord], header: Header) -> Iterator[Record | BadRecord]:
     feed = _Feed(lines)
-    rows = csv.reader(feed, delimiter=header.separator, strict=True, skipinitialspace=True)
+    rows = csv.reader(feed, delimiter=header.separator, strict=True, skipinitialspace=header.spaced)
     while True:
         feed.start_row()
         try:

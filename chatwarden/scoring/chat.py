@@ -27,14 +27,12 @@ class Scores(msgspec.Struct, frozen=True, gc=False):
 
 
 class ChatScorer:
-    def __init__(self, folder: Path = model_folder.SHIPPED_CHAT_MODEL) -> None:
-        self._manifest = model_folder.read_manifest(folder)
+    def __init__(self, folder: Path) -> None:
+        self._manifest = model_folder.read_manifest(folder, model_folder.ChatManifest)
         self.version = self._manifest.version
-        try:
+        with model_folder.loading(folder):
             self._linear = NgramModel(**load_file(folder / model_folder.LINEAR))
             self._network = Network(folder / model_folder.NETWORK, folder / model_folder.TOKENIZER)
-        except Exception as error:  # The three loaders share no narrower error class.
-            raise model_folder.unusable(folder, error) from error
 
     def score(self, texts: Sequence[str]) -> list[Scores]:
         """Score normalised texts. A long one gets the scores of its worst window."""

@@ -1,15 +1,19 @@
-"""The files of an exported chat model."""
+"""The files of an exported model."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from ..errors import ModelError
 from .blend import Blend, Gate
 
-SHIPPED_CHAT_MODEL = Path(__file__).parent.parent / "models" / "chat"
+_MODELS = Path(__file__).parent.parent / "models"
+SHIPPED_CHAT_MODEL = _MODELS / "chat"
+SHIPPED_NAME_MODEL = _MODELS / "names"
 FORMAT = 1
 
 MANIFEST = "model.json"
@@ -22,25 +26,37 @@ CARD = "CARD.md"
 class Manifest(msgspec.Struct, frozen=True):
     format: int
     version: str
+    recipe: dict[str, Any]
+    sha256: dict[str, str]
+
+
+class ChatManifest(Manifest, frozen=True):
     blend: Blend
     gate: Gate
     # What a torch model is rebuilt from.
     encoder_config: dict[str, Any]
-    recipe: dict[str, Any]
-    sha256: dict[str, str]
 
 
 class _Header(msgspec.Struct):
     format: int
 
 
-def read_manifest(folder: Path) -> Manifest:
-    try:
+AnyManifest = TypeVar("AnyManifest", bound=Manifest)
+
+
+def read_manifest(folder: Path, kind: type[AnyManifest]) -> AnyManifest:
+    with loading(folder):
         content = (folder / MANIFEST).read_bytes()
-        if (found := msgspec.json.decode(content, type=_Header).format) > FORMAT:
-            raise ModelError(f"The model in {folder} has format {found}. Upgrade chatwarden.")
-        return msgspec.json.decode(content, type=Manifest)
-    except (OSError, msgspec.DecodeError) as error:
+        if (found := msgspec.json.decode(content, type=_Header).format) <= FORMAT:
+            return msgspec.json.decode(content, type=kind)
+    raise ModelError(f"The model in {folder} has format {found}. Upgrade chatwarden.")
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # The libraries that load a model share no narrower class.
         raise unusable(folder, error) from error
 
 

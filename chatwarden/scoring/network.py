@@ -1,24 +1,17 @@
 """Runs the exported TAGA network."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Encoding, Tokenizer
 
 from .blend import Floats
+from .runtime import open_session, run_side_by_side
 
 # Enough to keep the arithmetic busy, and few enough to stay in a core's cache.
 _TOKENS_PER_RUN = 384
-_FEWEST_RUNS_WORTH_THREADS = 3
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def padded_length(tokens: int) -> int:
@@ -41,17 +34,7 @@ class NetworkOutput:
 
 class Network:
     def __init__(self, graph: Path, tokenizer: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        # Whole runs side by side scale better than one run split over cores.
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            graph,
-            options,
-            ["CPUExecutionProvider"],
-            # On a CPU the fused kernel is five times slower than the two that it replaces.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
+        self._session = open_session(graph)
         self._outputs = self._session.get_outputs()[0].shape[1]
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
 
@@ -78,11 +61,5 @@ class Network:
             output.logits[rows], attributions = self._session.run(None, feed)
             output.attributions.update(zip(rows, attributions, strict=True))
 
-        if len(runs) < _FEWEST_RUNS_WORTH_THREADS:
-            for run in runs:
-                run_one(run)
-        else:
-            # A pool per call leaves no threads behind to break a caller that forks.
-            with ThreadPoolExecutor(usable_cores()) as pool:
-                list(pool.map(run_one, runs))
+        run_side_by_side(run_one, runs)
         return output

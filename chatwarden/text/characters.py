@@ -74,11 +74,11 @@ def _touches_letter(text: str, match: "regex.Match[str]") -> bool:
 @lru_cache(maxsize=4096)
 def _unstyled(character: str) -> str:
     plain = unicodedata.normalize("NFKC", character)
-    return _as_latin(character) if plain == character or len(plain) > 1 else plain
+    return as_latin(character) if plain == character or len(plain) > 1 else plain
 
 
 @lru_cache(maxsize=4096)
-def _as_latin(character: str) -> str:
+def as_latin(character: str) -> str:
     base = unicodedata.normalize("NFD", character)[0]
     if base.isascii():
         return base.lower()
@@ -100,7 +100,7 @@ def _fold_run(letters: str) -> str:
     lower = letters.lower()
     if lower.isascii() or lower in KNOWN or len(lower) == 1:
         return letters
-    latin = "".join(map(_as_latin, letters))
+    latin = "".join(map(as_latin, letters))
     if _CYRILLIC_OR_GREEK.fullmatch(lower):
         return latin if latin in RUDE and not _RUSSIAN_AND_GREEK.issuperset(lower) else letters
     if latin in RUDE and len(latin) >= _SHORTEST_SURE_MATCH:

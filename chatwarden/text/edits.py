@@ -1,8 +1,10 @@
 """Rewrites of a text that remember where each character came from."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
+
+import msgspec
 
 
 class Edit(NamedTuple):
@@ -36,4 +38,26 @@ class Rewrite:
             start = edit.start if past < 0 else edit.end + past
         if (index := bisect_left(self._starts, end) - 1) >= 0:
             end = self._edits[index].end + max(0, end - self._ends[index])
+        return start, end
+
+
+Step = Callable[[str], Iterable[Edit]]
+
+
+class Rewritten(msgspec.Struct, frozen=True):
+    """A text after any number of steps."""
+
+    text: str
+    _rewrites: tuple[Rewrite, ...] = ()
+
+    def after(self, step: Step) -> "Rewritten":
+        if edits := list(step(self.text)):
+            rewrite = Rewrite(self.text, edits)
+            return Rewritten(rewrite.text, (*self._rewrites, rewrite))
+        return self
+
+    def locate(self, start: int, end: int) -> tuple[int, int]:
+        """Return the stretch of the text as sent that became `text[start:end]`."""
+        for rewrite in reversed(self._rewrites):
+            start, end = rewrite.locate(start, end)
         return start, end

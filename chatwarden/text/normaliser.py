@@ -1,15 +1,12 @@
 """The one normaliser, for training and serving alike."""
 
 import re
-from collections.abc import Callable, Iterable
 
 import msgspec
 
 from . import characters, markup, spacing
-from .edits import Edit, Rewrite
+from .edits import Rewritten, Step
 from .spelling import read_word
-
-Step = Callable[[str], Iterable[Edit]]
 
 _UNHIDING: tuple[Step, ...] = (
     markup.decode_escapes,
@@ -31,38 +28,34 @@ class Normalised(msgspec.Struct, frozen=True):
     """`text` is lower case, with one space between words."""
 
     text: str
-    _rewritten: str
-    _rewrites: tuple[Rewrite, ...]
+    _rewritten: Rewritten
 
     def word_offsets(self) -> list[tuple[int, int]]:
         """Return where each word of `text` stands in the text as sent, in code points."""
         offsets = []
-        for match in _WRITTEN_WORD.finditer(self._rewritten):
+        for match in _WRITTEN_WORD.finditer(self._rewritten.text):
             written, (start, end) = match[0], match.span()
             if bare := written.strip(_EDGE_PUNCTUATION):
                 start += written.index(bare)
                 end = start + len(bare)
-            for rewrite in reversed(self._rewrites):
-                start, end = rewrite.locate(start, end)
-            offsets += [(start, end)] * len(read_word(written).split())
+            offsets += [self._rewritten.locate(start, end)] * len(read_word(written).split())
         return offsets
+
+
+def unhide(text: str) -> Rewritten:
+    """Return the text as a reader sees it, in plain letters."""
+    visible = Rewritten(text)
+    if _MAY_HIDE.search(text):
+        for step in _UNHIDING:
+            visible = visible.after(step)
+    return visible
 
 
 def normalise(text: str) -> Normalised:
     """Undo disguises, and leave innocent text as it is but for letter case."""
-    rewrites: tuple[Rewrite, ...] = ()
-    if _MAY_HIDE.search(text):
-        for step in _UNHIDING:
-            text, rewrites = _apply(step, text, rewrites)
-    if _LONE_LETTERS.search(text):
-        text, rewrites = _apply(spacing.join_letters, text, rewrites)
-    if spacing.may_be_broken_up(text):
-        text, rewrites = _apply(spacing.join_fragments, text, rewrites)
-    return Normalised(" ".join(filter(None, map(read_word, text.split()))), text, rewrites)
-
-
-def _apply(step: Step, text: str, rewrites: tuple[Rewrite, ...]) -> tuple[str, tuple[Rewrite, ...]]:
-    if edits := list(step(text)):
-        rewrite = Rewrite(text, edits)
-        return rewrite.text, (*rewrites, rewrite)
-    return text, rewrites
+    mended = unhide(text)
+    if _LONE_LETTERS.search(mended.text):
+        mended = mended.after(spacing.join_letters)
+    if spacing.may_be_broken_up(mended.text):
+        mended = mended.after(spacing.join_fragments)
+    return Normalised(" ".join(filter(None, map(read_word, mended.text.split()))), mended)

@@ -10,7 +10,7 @@ from .characters import fold_letters
 from .joined import segment, split_joined
 from .vocabulary import ABBREVIATIONS, COMMON, KNOWN, RUDE, RUDE_BY_RANK
 
-_LEET = dict(zip("0345789@$+(", "oeastbgastc", strict=True)) | {
+LEET = dict(zip("0345789@$+(", "oeastbgastc", strict=True)) | {
     "1": "il",
     "!": "il",
     "|": "li",
@@ -30,7 +30,7 @@ _STRETCH = re.compile(r"([^\W\d])\1{2,}")
 _DOUBLE = re.compile(r"([a-z])\1+")
 _REPEATED_SYMBOL = re.compile(r"([^\w\s])\1{4,}")
 # Vehicles, weapons, squares and amounts: "t34", "a55", "m4a1", "e4", "10s", "2nd".
-_MODEL_CODE = re.compile(r"[a-z]\d+(?:[a-z]\d+)*|[a-z]{2,3}\d{2,}|\d+[a-z]|[\d$@+!(]+")
+_MODEL_CODE = re.compile(r"[a-z]\d+(?:[a-z]\d+)*|[a-z]{2,3}\d{2,}|\d+[a-z]|[$@+!(]*\d[\d$@+!(]*")
 _INNER_LEET = re.compile(r"[a-z]+(?:[013457@$]{1,2}[a-z]+)+")
 _VOWEL_LEET = re.compile(r"[a-z]+(?:(?<![aeiou])[0134@](?![aeiou])[a-z]+)+")
 _COUNTED_WORD = re.compile(r"\d*([a-z]{3,})[\d!]*")
@@ -118,23 +118,23 @@ def _decode_leet(word: str) -> str | None:
         return None
     letters = sum(map(str.isalpha, word))
     guesses = _leet_guesses(word)
-    if not letters or not guesses[0].isalpha():
+    if not guesses[0].isalpha():
         return None
     # A leading symbol is mostly meant as one: "@all", "+rep".
-    plausible = len(word) > 2 and word[0].isalnum() and (letters > 1 or len(word) > 3)
+    plausible = len(word) > 2 and word[0].isalnum() and letters >= (2 if len(word) == 3 else 1)
     for guess in guesses:
         if guess in RUDE or (guess in COMMON and plausible):
             return guess
     if letters < 3:
         return None
-    respelt = next(filter(None, map(_respell, guesses)), None)
+    respelt = next(filter(None, map(_respell, guesses[:2])), None)
     if respelt and (_INNER_LEET.fullmatch(word) or not RUDE.isdisjoint(respelt.split())):
         return respelt
     return None
 
 
 def _leet_guesses(word: str) -> list[str]:
-    options = [_LEET.get(character, (character,)) for character in word]
+    options = [LEET.get(character, (character,)) for character in word]
     return list(map("".join, islice(product(*options), _MOST_GUESSES)))
 
 
@@ -157,7 +157,7 @@ def _unmask(word: str) -> str | None:
         return None
     for rude in _RUDE_BY_LENGTH.get(len(word), ()):
         if all(
-            seen == meant or seen in _MASK or meant in _LEET.get(seen, "")
+            seen == meant or seen in _MASK or meant in LEET.get(seen, "")
             for seen, meant in zip(word, rude, strict=True)
         ):
             return rude if any(map(str.isalpha, word)) else None

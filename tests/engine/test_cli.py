@@ -40,6 +40,22 @@ def test_scan_gives_a_verdict_for_each_record_in_order(cli, write):
     assert "5,000 judged" in result.stderr
 
 
+def test_names_are_judged_by_check_by_scan_and_by_an_event_s_kind(cli, warden, write):
+    expected = warden.check_name("H1tl3r")
+    table = write("clubs.csv", "id;Message;Name\n1;hello;H1tl3r\n2;hello;\n")
+    mixed = '{"text": "H1tl3r", "kind": "name"}\n{"text": "gg"}\n'
+
+    assert cli("check", "H1tl3r", "--name", "--format", "json").stdout.strip() == expected.to_json()
+    assert [each["reasons"] for each in verdicts(cli("scan", table, "--names"))] == [
+        list(expected.reasons),
+        ["The name is blank."],
+    ]
+    assert [(each["kind"], each["action"]) for each in verdicts(cli("scan", "-", stdin=mixed))] == [
+        ("name", "block"),
+        ("chat", "allow"),
+    ]
+
+
 def test_scan_reports_a_bad_record_and_judges_the_rest(cli):
     result = cli("scan", "-", stdin='{"text": "gg"}\n{"text": secret}\n{"text": "kys"}\n')
 
@@ -112,7 +128,9 @@ def test_a_failure_is_one_line_with_cause_and_remedy(cli, arguments, cause):
 def test_the_demo_shows_passes_and_catches(cli):
     shown = cli("demo").stdout
 
-    assert all(word in shown for word in ("allow", "hide", "escalate", "«k y s»", "self_harm"))
+    assert all(
+        word in shown for word in ("allow", "hide", "escalate", "«k y s»", "self_harm", "block")
+    )
 
 
 def test_doctor_passes_a_sound_set_up_and_names_a_fault(cli):

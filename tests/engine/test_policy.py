@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatwarden import Event, PolicyError, Warden
+from chatwarden import Event, PolicyError
 from chatwarden.policy.decision import SEVERITY, decide, judge
 from chatwarden.policy.loading import build_policy, load_policy
 
@@ -18,11 +18,6 @@ distributions = st.lists(st.floats(0.001, 1), min_size=6, max_size=6).map(
 def decision(classes, preset="standard", event=EVENT, **findings):
     judgement = judge(classes, load_policy(preset).rules_for(event))
     return decide(event, judgement, **{"self_harm": False} | findings)
-
-
-@pytest.fixture
-def under(write):
-    return lambda policy: Warden(write("policy.toml", policy))
 
 
 @pytest.mark.parametrize(

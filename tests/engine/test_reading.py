@@ -31,9 +31,10 @@ def outline(items):
         '\ufeffid,text\r\n007,null\r\n8,"well, that; was\r\nclose"',
         'id,text\r007,null\r8,"well, that; was\rclose"\r',
         'ID;Message\n007;null\n8;"well, that; was\nclose"\n',
+        'id, text\n007, null\n8, "well, that; was\nclose"\n',
         'sep=;\nid;content\n007;null\n8;"well, that; was\nclose"\n',
         ' Message ID \t UTTERANCE \n007\tnull\n8\t"well, that; was\nclose"\n',
-        'Message\nName,Weekly\n\nid,text,,\n\n007,null,,\n,,,\n8, "well, that; was\nclose"\n',
+        'Message\nName,Weekly\n\nid,text,,\n\n007,null,,\n,,,\n8,"well, that; was\nclose"\n',
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(content):
@@ -129,6 +130,4 @@ def test_whatever_a_csv_writer_wrote_comes_back(texts, separator):
     content = io.StringIO()
     csv.writer(content, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
 
-    assert [text.strip() for text in outline(read(content.getvalue()))] == [
-        text.strip() for text in texts
-    ]
+    assert outline(read(content.getvalue())) == texts

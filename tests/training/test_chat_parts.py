@@ -13,7 +13,7 @@ from chatwarden.training.chat.sampling import draw_epoch
 from chatwarden.training.chat.sources import written_held_out
 from chatwarden.training.errors import TrainingError
 from chatwarden.training.losses import class_weights, focal_loss
-from chatwarden.training.recipes import load_recipe
+from chatwarden.training.recipes import Changes
 
 
 def test_an_attribution_is_the_drop_when_a_word_is_left_out(tiny_teacher, tmp_path, monkeypatch):
@@ -96,7 +96,7 @@ def test_evaluation_text_is_kept_out_of_training(tmp_path):
 def test_a_recipe_takes_a_file_then_flags_and_can_leave_sources_out(write):
     file = write("recipe.toml", "epochs = 2\nseed = 5")
 
-    recipe = load_recipe(Recipe, file, ["gametox"], seed=7, encoder=None)
+    recipe = Changes(file, ["gametox"], seed=7, encoder=None).applied_to(Recipe())
 
     assert (recipe.epochs, recipe.seed, recipe.encoder) == (2, 7, Recipe().encoder)
     assert recipe.sources.keys() == Recipe().sources.keys() - {"gametox"}
@@ -108,7 +108,7 @@ def test_a_recipe_takes_a_file_then_flags_and_can_leave_sources_out(write):
 )
 def test_a_bad_recipe_is_refused(write, content, without, message):
     with pytest.raises(TrainingError, match=message):
-        load_recipe(Recipe, write("recipe.toml", content), without)
+        Changes(write("recipe.toml", content), without).applied_to(Recipe())
 
 
 def test_missing_data_says_how_to_get_it(cli):

@@ -132,7 +132,7 @@ def test_the_shipped_gate_never_settles_self_harm():
     shipped = model_folder.SHIPPED_CHAT_MODEL
     texts = [normalise(each.text).text for each in written_held_out("test") if each.self_harm]
     linear = NgramModel(**load_file(shipped / model_folder.LINEAR))
-    gate = model_folder.read_manifest(shipped).gate
+    gate = model_folder.read_manifest(shipped, model_folder.ChatManifest).gate
 
     def settled(texts):
         return gate.settles(to_probabilities(linear.logits(texts)), np.array([*map(len, texts)]))

@@ -1,16 +1,6 @@
-"""The chat model's card."""
+"""The text of the chat model's card."""
 
-from pathlib import Path
-
-from chatwarden.scoring import model_folder
-
-from ..data.catalogue import catalogue
-from ..metrics import Report, format_report
-from .recipe import Recipe
-from .sources import WRITTEN
-from .train import Plan
-
-_CARD = """\
+CARD = """\
 # Model card: {version}
 
 Sorts game chat into six classes, notices talk of self-harm, and says which words weighed.
@@ -34,8 +24,6 @@ chatwarden export runs/chat MODEL_FOLDER
 
 ## Sources
 
-| source | licence | distinct rows used |
-| --- | --- | --- |
 {sources}
 
 "None stated" grants no rights. `chatwarden train --without SOURCE` leaves a source out. The default
@@ -64,22 +52,3 @@ half. It shares its style with the model-written training text, and real chat wi
 - The self-harm signal learned from model-written text alone. It is no clinical tool.
 - Grooming, scams, doxxing and images are not detected.
 """
-
-
-def write_card(folder: Path, plan: Plan, report: Report) -> None:
-    card = _CARD.format(
-        version=model_folder.read_manifest(folder).version,
-        recipe=plan.recipe,
-        options="" if plan.recipe == Recipe() else " --recipe RECIPE.toml",
-        sources="\n".join(
-            _source(name, rows) for name, rows in plan.rows_by_source.items() if rows
-        ),
-        figures=format_report(report),
-    )
-    (folder / model_folder.CARD).write_text(card, encoding="utf-8")
-
-
-def _source(name: str, rows: int) -> str:
-    if name == WRITTEN:
-        return f"| `{name}`: model-written and model-labelled for chatwarden | MIT | {rows:,} |"
-    return f"| `{name}`: {catalogue()[name].credit} | {catalogue()[name].licence} | {rows:,} |"

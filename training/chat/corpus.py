@@ -14,9 +14,11 @@ from chatwarden.scoring.windows import WINDOW
 from chatwarden.text import normalise
 
 from ..data.catalogue import read_rows
+from ..data.written import WRITTEN
+from ..errors import TrainingError
 from .examples import Example, Labels
 from .recipe import Recipe
-from .sources import SOURCES, WRITTEN, written_held_out
+from .sources import SOURCES, written_held_out
 from .teacher import Teacher
 
 _MOST_COPIES = 4
@@ -38,6 +40,8 @@ class Row(msgspec.Struct, frozen=True):
 def load_rows(recipe: Recipe, data_dir: Path) -> list[Row]:
     """A text that several sources hold takes the label of the first."""
     names = [name for name in SOURCES if recipe.sources.get(name)]
+    if not names:
+        raise TrainingError("Every source is left out. Keep at least one.")
     reserved = {_fingerprint(normalise(text).text) for text in _evaluation_texts(names, data_dir)}
     rows: dict[str, Row] = {}
     for name in names:

@@ -54,8 +54,8 @@ def evaluate(
         report["GameTox validation"] = list(_gametox(contest, data_dir))
         report["Other public data, never trained on"] = list(_public(contest, data_dir))
     report["Held-out model-written text"] = list(_written(contest))
-    if checks:
-        report["Checks"] = [figure for path in checks for figure in _checks(contest, path)]
+    if figures := [figure for path in checks for figure in _checks(contest, path)]:
+        report["Checks"] = figures
     return report
 
 

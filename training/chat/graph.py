@@ -10,7 +10,6 @@ import logging
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import onnx
 import torch
@@ -19,6 +18,7 @@ from torch import Tensor, nn
 
 from chatwarden.scoring import model_folder
 
+from ..exporting import save_graph
 from .taga import Taga, blank_encoder
 
 # Seven bits, since CPUs without VNNI overflow on eight and would give other verdicts.
@@ -140,17 +140,12 @@ def write_graph(model: Taga, path: Path) -> None:
             verbose=False,
         )
     assert program is not None
-    graph = program.model_proto
-    # The exporter's notes hold stack traces, with the paths of this machine.
-    parts: list[Any] = [graph, graph.graph, *graph.graph.node, *graph.graph.value_info]
-    for part in parts:
-        part.ClearField("metadata_props")
-    onnx.save(graph, path)
+    save_graph(program.model_proto, path)
 
 
 def rebuild(folder: Path) -> Taga:
     """Return a trainable torch model from an exported folder, with no download."""
-    manifest = model_folder.read_manifest(folder)
+    manifest = model_folder.read_manifest(folder, model_folder.ChatManifest)
     stored = {
         tensor.name.removeprefix("taga."): torch.tensor(numpy_helper.to_array(tensor))
         for tensor in onnx.load(folder / model_folder.NETWORK).graph.initializer

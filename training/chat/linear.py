@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, sparse, special
+from scipy import optimize, special
 
-from chatwarden.scoring.ngrams import hash_ngrams
-
+from ..ngram_features import Tensors, as_tensors, tf_idf
 from .batches import targets
 from .corpus import Row
 from .taga import OUTPUTS
@@ -33,9 +32,9 @@ def log_loss(
     return loss, gradient
 
 
-def fit_linear(rows: Sequence[Row], bits: int, penalty: float) -> dict[str, NDArray[np.floating]]:
+def fit_linear(rows: Sequence[Row], bits: int, penalty: float) -> Tensors:
     """Return the tensors that `NgramModel` takes."""
-    features, idf = _tf_idf([row.text for row in rows], bits)
+    features, idf = tf_idf([row.text for row in rows], bits)
     transposed = features.T.tocsr()
     possible, self_harm = (tensor.numpy() for tensor in targets(rows))
 
@@ -49,23 +48,4 @@ def fit_linear(rows: Sequence[Row], bits: int, penalty: float) -> dict[str, NDAr
     start = np.zeros((len(idf) + 1) * OUTPUTS)
     options = {"maxiter": _ITERATIONS, "maxcor": 6}
     fitted = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
-    weights = fitted[:-OUTPUTS].reshape(-1, OUTPUTS) * idf[:, None]
-    return {
-        "table": np.column_stack([weights, idf**2]).astype(np.float16),
-        "bias": fitted[-OUTPUTS:].astype(np.float32),
-    }
-
-
-def _tf_idf(texts: list[str], bits: int) -> tuple[sparse.csr_array, NDArray[np.float32]]:
-    buckets, starts = hash_ngrams(texts, bits)
-    orders, positions = buckets.shape
-    boundaries = np.append(starts, positions) * orders
-    counts = sparse.csr_array(
-        (np.ones(buckets.size, np.float32), buckets.T.ravel().astype(np.int32), boundaries),
-        shape=(len(texts), 1 << bits),
-    )
-    counts.sum_duplicates()
-    frequency = np.bincount(counts.indices, minlength=1 << bits)
-    idf = (np.log((1 + len(texts)) / (1 + frequency)) + 1).astype(np.float32)
-    norms = np.sqrt(counts @ idf**2)
-    return (sparse.diags_array(1 / norms) @ counts @ sparse.diags_array(idf)).tocsr(), idf
+    return as_tensors(fitted[:-OUTPUTS].reshape(-1, OUTPUTS), fitted[-OUTPUTS:], idf)

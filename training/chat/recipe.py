@@ -1,10 +1,8 @@
 """Everything that decides what a training run makes."""
 
-from typing import Annotated
-
 import msgspec
 
-from ..recipes import Count, Share
+from ..recipes import Count, NgramBits, Share
 from .detoxify import ORIGINAL
 
 
@@ -55,5 +53,5 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     weight_decay: float = 0.01
     warm_up: Share = 0.06
 
-    ngram_bits: Annotated[int, msgspec.Meta(ge=8, le=24)] = 18
+    ngram_bits: NgramBits = 18
     ngram_penalty: float = 0.1

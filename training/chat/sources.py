@@ -3,10 +3,8 @@
 import csv
 import html
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from importlib.resources import files
 from pathlib import Path
 from statistics import mean
 from typing import Literal
@@ -18,6 +16,7 @@ from chatwarden.text import normalise
 from chatwarden.text.vocabulary import RUDE
 
 from ..data.catalogue import read_rows
+from ..data.written import WRITTEN, Half, half_of, read_written
 from .examples import Example, Labels
 
 _HARMLESS = frozenset({Label.NON_TOXIC})
@@ -121,23 +120,14 @@ def _hatexplain(data_dir: Path) -> Iterator[Example]:
 
 
 def _read_written(folder: str) -> Iterator[Example]:
-    for file in sorted((files("chatwarden.training") / "written" / folder).iterdir(), key=str):
-        for line in file.read_text(encoding="utf-8").splitlines():
-            label, text = line.split("\t")
-            self_harm = label == "self_harm"
-            labels = _MAYBE_SWEARING if self_harm else frozenset({Label(label)})
-            if self_harm and _passed(text) == _HARMLESS:
-                labels = _HARMLESS
-            yield Example(text, labels, self_harm, file.name.removesuffix(".tsv"))
+    for group, label, text in read_written(folder):
+        self_harm = label == "self_harm"
+        labels = _passed(text) if self_harm else frozenset({Label(label)})
+        yield Example(text, labels, self_harm, group)
 
 
-def written_held_out(half: Literal["validation", "test"]) -> list[Example]:
-    """Model-written text that is never trained on. One half calibrates, the other measures."""
-    return [
-        example
-        for example in _read_written("chat_held_out")
-        if zlib.crc32(example.text.encode()) % 2 == (half == "test")
-    ]
+def written_held_out(half: Half) -> list[Example]:
+    return [each for each in _read_written("chat_held_out") if half_of(each.text) == half]
 
 
 class Source(msgspec.Struct, frozen=True):
@@ -148,7 +138,6 @@ class Source(msgspec.Struct, frozen=True):
     taught: bool = False
 
 
-WRITTEN = "written"
 SOURCES = {
     "gametox": Source(gametox, taught=True),
     WRITTEN: Source(lambda _: _read_written("chat"), taught=True),

@@ -60,7 +60,9 @@ def pretrained_encoder(name: str, layers: int, kept_ids: list[int]) -> PreTraine
     config.num_hidden_layers = min(layers, config.num_hidden_layers)
     encoder = _without_pooler(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))
     embeddings = encoder.get_input_embeddings().weight[kept_ids].detach()
-    encoder.set_input_embeddings(nn.Embedding(*embeddings.shape, _weight=embeddings))
+    encoder.set_input_embeddings(
+        nn.Embedding(len(kept_ids), embeddings.shape[1], _weight=embeddings)
+    )
     encoder.config.vocab_size = len(kept_ids)
     return encoder
 

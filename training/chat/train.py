@@ -1,6 +1,5 @@
 """Trains the chat model into a run folder."""
 
-import hashlib
 import json
 import math
 from functools import partial
@@ -18,7 +17,6 @@ from transformers import AutoTokenizer
 
 from chatwarden.scoring import model_folder
 
-from ..errors import TrainingError
 from ..files import replacing
 from ..hardware import best_device
 from ..loop import optimise
@@ -36,18 +34,10 @@ from .vocabulary import prune
 _ENCODER_CONFIG = "encoder.json"
 
 
-class Plan(msgspec.Struct):
-    recipe: Recipe
-    rows_by_source: dict[str, int]
-    data_sha256: str
-
-
 def train(recipe: Recipe, run: RunFolder, data_dir: Path, cache_dir: Path) -> None:
     rows = load_rows(recipe, data_dir)
     counts = {name: sum(row.source == name for row in rows) for name in recipe.sources}
-    digest = hashlib.sha256(repr([(row.text, sorted(row.labels)) for row in rows]).encode())
-    run.claim(msgspec.json.encode(Plan(recipe, counts, digest.hexdigest())))
-    structlog.get_logger().info("Rows read", **counts)
+    run.claim("chat", recipe, counts, rows)
     rows = add_attributions(rows, Teacher(recipe.teacher, cache_dir))
     _train_network(rows, recipe, run)
 
@@ -117,13 +107,10 @@ class TrainedRun:
     """What a finished run left on disk."""
 
     def __init__(self, run: RunFolder) -> None:
-        self.plan = msgspec.json.decode(run.recipe(), type=Plan)
-        state = run.load()
-        if not (state and state["finished"] and (run.path / model_folder.LINEAR).exists()):
-            raise TrainingError(
-                f"The run in {run.path} is not finished. Repeat its `chatwarden train` to resume."
-            )
+        self.plan = run.plan()
+        self.recipe = msgspec.convert(self.plan.recipe, Recipe)
+        weights = run.finished_weights()
         self.encoder_config: dict[str, Any] = json.loads((run.path / _ENCODER_CONFIG).read_bytes())
         self.tokenizer = Tokenizer.from_file(str(run.path / model_folder.TOKENIZER))
-        self.model = Taga(blank_encoder(self.encoder_config), self.plan.recipe.dropout).eval()
-        self.model.load_state_dict(state["model"])
+        self.model = Taga(blank_encoder(self.encoder_config), self.recipe.dropout).eval()
+        self.model.load_state_dict(weights)

@@ -1,0 +1,1 @@
+"""Screening club and player names."""

@@ -1,0 +1,92 @@
+"""The pipeline for names: spell, score, decide."""
+
+from collections.abc import Sequence
+
+from ..events import Event
+from ..policy.name_decision import Finding, FindingKind, decide_name
+from ..policy.rules import Policy, Rules
+from ..spans import merged
+from ..verdicts import Span, Verdict, subject_of
+from .lexicon import Hit, Placement
+from .scorer import NameScore, NameScorer
+from .spelling import Spelling
+
+
+class NamePipeline:
+    def __init__(self, scorer: NameScorer, policy: Policy) -> None:
+        self._scorer = scorer
+        self._policy = policy
+
+    def judge(self, events: Sequence[Event]) -> list[Verdict]:
+        rules = [self._policy.rules_for(event) for event in events]
+        spellings = [Spelling(event.text) for event in events]
+        remainders = list(map(_without_allowed_terms, spellings, rules))
+        scores = self._scorer.score(remainders)
+        return list(map(self._verdict, events, rules, spellings, remainders, scores))
+
+    def _verdict(
+        self,
+        event: Event,
+        rules: Rules,
+        whole: Spelling,
+        remainder: Spelling,
+        scored: NameScore,
+    ) -> Verdict:
+        _, blocked = rules.terms.in_names
+        thresholds = rules.names.thresholds
+        score = scored.score if remainder.letters else 0.0
+        findings = [
+            _finding("blocked_term", remainder, hit)
+            for hit in blocked.find(remainder)
+            if hit.placement >= Placement.JOINED
+        ]
+        findings += [
+            _finding("impersonation" if is_outright else "possible_impersonation", remainder, hit)
+            for hit, is_outright in rules.names.reserved.claims(remainder)
+        ]
+        if score >= min(thresholds.review, thresholds.block):
+            findings += self._explain(remainder, scored)
+        decision = decide_name(event, score, findings, thresholds, is_blank=whole.is_blank)
+        return Verdict(
+            *subject_of(event),
+            action=decision.action.value,
+            label="toxic" if score >= 0.5 else "non_toxic",
+            score=1.0 if any(each.kind == "blocked_term" for each in findings) else score,
+            scores={"non_toxic": round(1 - score, 4), "toxic": score},
+            signals={},
+            spans=_spans(findings, score),
+            reasons=decision.reasons,
+            effects=decision.effects,
+            model=self._scorer.version,
+            policy=self._policy.version,
+        )
+
+    def _explain(self, spelling: Spelling, scored: NameScore) -> list[Finding]:
+        clear = [hit for hit in scored.hits if hit.placement > Placement.PARTIAL]
+        if hits := clear or scored.hits:
+            return [_finding("offensive", spelling, hit) for hit in hits]
+        start, end = spelling.locate(*self._scorer.most_suspect_word(spelling))
+        return [Finding("suspect", start, end, Spelling(spelling.name[start:end]).phrase)]
+
+
+def _finding(kind: FindingKind, spelling: Spelling, hit: Hit) -> Finding:
+    return Finding(kind, *spelling.locate(hit.start, hit.end), hit.term)
+
+
+def _without_allowed_terms(spelling: Spelling, rules: Rules) -> Spelling:
+    """Blank the allowed terms out, so that the rest keeps its offsets and is judged alone."""
+    name = spelling.name
+    allowed, blocked = (lexicon.find(spelling) for lexicon in rules.terms.in_names)
+    for hit in allowed:
+        inside_blocked = any(each.start <= hit.start and hit.end <= each.end for each in blocked)
+        if hit.placement >= Placement.JOINED and not inside_blocked:
+            start, end = spelling.locate(hit.start, hit.end)
+            name = name[:start] + " " * (end - start) + name[end:]
+    return spelling if name == spelling.name else Spelling(name)
+
+
+def _spans(findings: list[Finding], score: float) -> tuple[Span, ...]:
+    return merged(
+        Span(each.start, each.end, score if each.kind in {"offensive", "suspect"} else 1.0)
+        for each in findings
+    )

@@ -1,0 +1,117 @@
+"""The name scorer: the LSTM, n-grams, a lexicon with context and the chat model, as one score."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from ..scoring import model_folder
+from ..scoring.chat import ChatScorer
+from ..scoring.ngrams import NgramModel
+from ..scoring.runtime import open_session, run_side_by_side
+from .bigrams import BigramEncoder, rows_of_one_length
+from .lexicon import Hit, Lexicon, Placement
+from .model_files import LEXICON, GradedTerms, NameManifest
+from .spelling import Spelling
+
+GRADES = (1, 2, 3)
+FEATURES = (
+    *("lstm", "ngrams", "chat_hate", "chat_toxic"),
+    *(f"grade_{grade}_{placement.name.lower()}" for grade in GRADES for placement in Placement),
+)
+_FIRST_LEXICON_FEATURE = FEATURES.index("grade_1_partial")
+_NAMES_PER_RUN = 128
+_SUREST_LOGIT = 6
+# The chat model has nothing to say about most names, so only its suspicion counts.
+_CHAT_COUNTS_FROM = 0.2
+
+
+class NameScore(NamedTuple):
+    score: float
+    # The terms that weighed, gravest first.
+    hits: list[Hit]
+
+
+class NameScorer:
+    def __init__(self, chat: ChatScorer, folder: Path) -> None:
+        manifest = model_folder.read_manifest(folder, NameManifest)
+        self.version = f"{manifest.version}+{chat.version}"
+        self._chat = chat
+        self._encoder = BigramEncoder(manifest.bigrams)
+        self._weights = np.array(manifest.weights)
+        with model_folder.loading(folder):
+            self._lstm = open_session(folder / model_folder.NETWORK)
+            self._ngrams = NgramModel(**load_file(folder / model_folder.LINEAR))
+            terms = msgspec.json.decode((folder / LEXICON).read_bytes(), type=GradedTerms)
+        self._grades = terms.grades
+        self._lexicon = Lexicon(terms.by_letters(), terms.innocent)
+
+    def score(self, spellings: Sequence[Spelling]) -> list[NameScore]:
+        if not spellings:
+            return []
+        features, hits = self.evidence(spellings)
+        logits = (features * self._weights[:-1]).sum(axis=1) + self._weights[-1]
+        scores = (0.5 + 0.5 * np.tanh(logits / 2)).round(4).tolist()
+        return list(map(NameScore, scores, hits))
+
+    def evidence(
+        self, spellings: Sequence[Spelling]
+    ) -> tuple[NDArray[np.float64], list[list[Hit]]]:
+        """Return a row of `FEATURES` for each name, and its hits."""
+        features = np.zeros((len(spellings), len(FEATURES)))
+        features[:, 0] = self._lstm_logits(spellings)
+        features[:, 1] = self._ngrams.logits([ngram_text(each) for each in spellings])[:, 0]
+        chat = np.array([each.classes for each in self._chat.score([s.phrase for s in spellings])])
+        features[:, 2] = _suspicion(chat[:, 3] + chat[:, 5])
+        features[:, 3] = _suspicion(1 - chat[:, 0])
+        hits = [self._hits(spelling) for spelling in spellings]
+        for row, found in enumerate(hits):
+            for hit in found:
+                kind = (self._grades[hit.term] - 1) * len(Placement) + hit.placement
+                features[row, _FIRST_LEXICON_FEATURE + kind] = 1
+        return features.clip(-_SUREST_LOGIT, _SUREST_LOGIT), hits
+
+    def most_suspect_word(self, spelling: Spelling) -> tuple[int, int]:
+        """Where no term explains a score: the one word that does, or else the whole name."""
+        logits = self._ngrams.logits(spelling.words)[:, 0]
+        word = int(logits.argmax())
+        if logits[word] > 0 and len(spelling.words[word]) > 3:
+            return spelling.breaks[word], spelling.breaks[word + 1]
+        return 0, len(spelling.letters)
+
+    def _hits(self, spelling: Spelling) -> list[Hit]:
+        """Of hits that overlap, keep the gravest, and of those the longest."""
+        found = [*self._lexicon.find(spelling), *self._lexicon.find_rearranged(spelling)]
+        found.sort(key=self._gravity, reverse=True)
+        kept: list[Hit] = []
+        for hit in found:
+            if all(hit.end <= other.start or other.end <= hit.start for other in kept):
+                kept.append(hit)
+        return kept
+
+    def _gravity(self, hit: Hit) -> tuple[int, int]:
+        is_clear = hit.placement >= Placement.JOINED
+        return self._grades[hit.term] + 2 * is_clear, hit.end - hit.start
+
+    def _lstm_logits(self, spellings: Sequence[Spelling]) -> NDArray[np.float32]:
+        encoded = [self._encoder.encode(spelling) for spelling in spellings]
+        logits = np.empty(len(encoded), np.float32)
+
+        def run(rows: list[int]) -> None:
+            bigrams = np.array([encoded[row] for row in rows], np.int64)
+            (logits[rows],) = self._lstm.run(None, {"bigrams": bigrams})
+
+        run_side_by_side(run, list(rows_of_one_length(encoded, _NAMES_PER_RUN)))
+        return logits
+
+
+def ngram_text(spelling: Spelling) -> str:
+    return " ".join(spelling.words)
+
+
+def _suspicion(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.maximum(0, probabilities - _CHAT_COUNTS_FROM) / (1 - _CHAT_COUNTS_FROM)

@@ -1,0 +1,52 @@
+"""What the training commands do, for either kind of model."""
+
+from pathlib import Path
+
+from chatwarden.toml_file import suggest
+
+from .chat import evaluation as chat_evaluation
+from .chat import export as chat_export
+from .chat import train as chat_training
+from .chat.recipe import Recipe
+from .errors import TrainingError
+from .metrics import format_report
+from .names import evaluation as name_evaluation
+from .names import export as name_export
+from .names import train as name_training
+from .names.recipe import PRESETS, NameRecipe
+from .names.thesis import compare_thesis_models
+from .recipes import Changes
+from .run_folder import RunFolder
+
+__all__ = ["Changes", "compare_thesis_models"]
+
+
+def train_chat(run: Path, changes: Changes, data_dir: Path, cache_dir: Path) -> None:
+    chat_training.train(changes.applied_to(Recipe()), RunFolder(run), data_dir, cache_dir)
+
+
+def train_names(
+    run: Path, changes: Changes, preset: str | None, own_file: Path | None, data_dir: Path
+) -> None:
+    if preset and preset.lower() not in PRESETS:
+        raise TrainingError(f"No preset is called {preset}. {suggest(preset, PRESETS)}")
+    recipe = changes.applied_to(PRESETS[preset.lower()] if preset else NameRecipe())
+    name_training.train(recipe, RunFolder(run), data_dir, own_file)
+
+
+def export(run: Path, folder: Path, data_dir: Path, checks: list[Path], *, peer: bool) -> str:
+    """Return the kind of model that the run made."""
+    run_folder = RunFolder(run)
+    if (kind := run_folder.plan().kind) == "name":
+        name_export.export(run_folder, folder, checks)
+    else:
+        chat_export.export(run_folder, folder, data_dir, checks, peer=peer)
+    return kind
+
+
+def evaluate_chat(folder: Path | None, data_dir: Path, checks: list[Path], *, peer: bool) -> str:
+    return format_report(chat_evaluation.evaluate(folder, data_dir, checks, peer=peer))
+
+
+def evaluate_names(folder: Path | None, data_dir: Path, checks: list[Path]) -> str:
+    return name_evaluation.evaluate_model(folder, data_dir, checks)

@@ -1,0 +1,31 @@
+"""The training side of the engine's `NgramModel`."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from chatwarden.scoring.ngrams import hash_ngrams
+
+Tensors = dict[str, NDArray[np.floating]]
+
+
+def as_tensors(
+    weights: NDArray[np.floating], bias: NDArray[np.floating], idf: NDArray[np.float32]
+) -> Tensors:
+    table = np.column_stack([weights * idf[:, None], idf**2])
+    return {"table": table.astype(np.float16), "bias": bias.astype(np.float32)}
+
+
+def tf_idf(texts: list[str], bits: int) -> tuple[sparse.csr_array, NDArray[np.float32]]:
+    buckets, starts = hash_ngrams(texts, bits)
+    orders, positions = buckets.shape
+    boundaries = np.append(starts, positions) * orders
+    counts = sparse.csr_array(
+        (np.ones(buckets.size, np.float32), buckets.T.ravel().astype(np.int32), boundaries),
+        shape=(len(texts), 1 << bits),
+    )
+    counts.sum_duplicates()
+    frequency = np.bincount(counts.indices, minlength=1 << bits)
+    idf = (np.log((1 + len(texts)) / (1 + frequency)) + 1).astype(np.float32)
+    norms = np.sqrt(counts @ idf**2)
+    return (sparse.diags_array(1 / norms) @ counts @ sparse.diags_array(idf)).tocsr(), idf
