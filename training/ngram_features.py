@@ -19,7 +19,7 @@ def as_tensors(
 def tf_idf(texts: list[str], bits: int) -> tuple[sparse.csr_array, NDArray[np.float32]]:
     buckets, starts = hash_ngrams(texts, bits)
     orders, positions = buckets.shape
-    boundaries = np.append(starts, positions) * orders
+    boundaries = (np.append(starts, positions) * orders).astype(np.int32)
     counts = sparse.csr_array(
         (np.ones(buckets.size, np.float32), buckets.T.ravel().astype(np.int32), boundaries),
         shape=(len(texts), 1 << bits),

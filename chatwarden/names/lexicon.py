@@ -22,6 +22,8 @@ _STRETCH = re.compile(r"(.)\1{2,}")
 _DOUBLE = re.compile(r"(.)\1+")
 _ONSET = re.compile(r"[b-df-hj-np-tv-z]{0,3}")
 _PADDING = re.compile(r"[\d@$!|+*xz]*|s")
+_CYRILLIC = re.compile("[а-яё]")
+_PREFIX = re.compile(r"[\da-z]*|(?:[ъь]|[оу]|на|за|по|от|вы|до|ни|при|про|ра[зс]|долбо){1,2}")
 _LONGEST_WORD = 18
 _UNKNOWN_LETTER = 0.75
 _FEWEST_REAL_LETTERS = 0.4
@@ -116,7 +118,9 @@ class Lexicon:
                 return Placement.JOINED if crosses_tag else None
             return Placement.WHOLE
         if not key.isascii():
-            return Placement.JOINED if len(key) > 1 and len(words) == 1 else None
+            # No dictionary vouches for these scripts, and Russian roots hide in everyday words.
+            is_buried = len(key) < 5 and _CYRILLIC.match(key) and not _PREFIX.fullmatch(before)
+            return Placement.JOINED if len(key) > 1 and len(words) == 1 and not is_buried else None
         rest, explained = zip(self._cost(before, True), self._cost(after, True), strict=True)
         innocent = sum(self._cost(word, False)[0] for word in words)
         if innocent <= 1 + sum(rest) - crosses_tag:

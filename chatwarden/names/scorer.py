@@ -25,7 +25,8 @@ FEATURES = (
 )
 _FIRST_LEXICON_FEATURE = FEATURES.index("grade_1_partial")
 _NAMES_PER_RUN = 128
-_SUREST_LOGIT = 6
+# Narrower below, since harmless words around a bad one must not excuse it.
+_LOGIT_RANGE = (-3, 6)
 # The chat model has nothing to say about most names, so only its suspicion counts.
 _CHAT_COUNTS_FROM = 0.2
 
@@ -71,9 +72,10 @@ class NameScorer:
         hits = [self._hits(spelling) for spelling in spellings]
         for row, found in enumerate(hits):
             for hit in found:
-                kind = (self._grades[hit.term] - 1) * len(Placement) + hit.placement
-                features[row, _FIRST_LEXICON_FEATURE + kind] = 1
-        return features.clip(-_SUREST_LOGIT, _SUREST_LOGIT), hits
+                # A placement includes the weaker ones, so that a clearer hit never weighs less.
+                first = _FIRST_LEXICON_FEATURE + (self._grades[hit.term] - 1) * len(Placement)
+                features[row, first : first + hit.placement + 1] = 1
+        return features.clip(*_LOGIT_RANGE), hits
 
     def most_suspect_word(self, spelling: Spelling) -> tuple[int, int]:
         """Where no term explains a score: the one word that does, or else the whole name."""

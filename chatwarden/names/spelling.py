@@ -21,9 +21,8 @@ _TOKEN = regex.compile(
     """
 )
 _LATIN = regex.compile(r"\p{Latin}")
-# Between "aB", and between "AB" and "c" in "ABCdef". "aLtErNaTiNg" case breaks nothing.
+# Between "aB", and between "AB" and "c" in "ABCdef".
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
-_ALTERNATING = re.compile(r"[a-z][A-Z][a-z]{1,2}[A-Z]{1,2}[a-z]?[A-Z]|[A-Z][a-z][A-Z][a-z][A-Z]")
 _TAG = re.compile(r"[\[({<|【][^\[({<\])}>|】]{1,12}[\])}>|】]|^\w{1,6} ?(?:\||\.(?=\w))")
 _OUTER_DIGITS = re.compile(r"(?<=[a-z]{3})(?=\d+$)|(?<=^\d\d)(?=[a-z]{3})")
 
@@ -55,7 +54,7 @@ class Spelling:
             token = "".join(letters)
         else:
             self._places += places
-        words = [token] if _ALTERNATING.search(token) else _CASE_CHANGE.split(token)
+        words = _split_at_capitals(token)
         self.words += filter(None, map(str.lower, words))
 
     @property
@@ -65,7 +64,11 @@ class Spelling:
     @property
     def plain(self) -> str:
         """The visible text with its symbols, where the thesis's stages start."""
-        return " ".join(map(fold_letters, _CASE_CHANGE.sub(" ", self._visible.text).split()))
+        return " ".join(
+            fold_letters(word)
+            for token in self._visible.text.split()
+            for word in _split_at_capitals(token)
+        )
 
     @cached_property
     def tags(self) -> list[tuple[int, int]]:
@@ -85,6 +88,12 @@ class Spelling:
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Return where `letters[start:end]` stands in the name as sent."""
         return self._visible.locate(self._places[start], self._places[end - 1] + 1)
+
+
+def _split_at_capitals(token: str) -> list[str]:
+    words = _CASE_CHANGE.split(token)
+    is_alternating = len(words) > 1 and len(token) <= 2.3 * len(words)
+    return [token] if is_alternating else words
 
 
 def _plain(character: str) -> str:

@@ -38,13 +38,16 @@ def fit_blend(
     abusive = np.array([example.labels <= set(ABUSE) for example in examples])
     row_weights = np.where(np.where(written, ~abusive, ~possible[:, 0]), _EMPHASIS, 1)
 
+    # The optimiser's steps are too small for float32 to see.
+    precise = linear.astype(float), network.astype(float)
+
     def as_blend(values: Sequence[float]) -> Blend:
         return Blend(
             (values[0], values[1], values[2]), (values[3], values[4], values[5]), tuple(values[6:])
         )
 
     def objective(values: NDArray[np.float64]) -> float:
-        logits = as_blend(values.tolist()).logits(linear.astype(float), network, lengths)
+        logits = as_blend(values.tolist()).logits(*precise, lengths)
         loss = log_loss(logits, possible, self_harm)[0] @ row_weights
         return float(loss + _PULL_TO_START * np.square(values - _START).sum())
 

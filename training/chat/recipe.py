@@ -15,6 +15,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     layers: Count = 4
     vocabulary_size: Count = 48_000
+    # Left as pretrained, a word that training never showed still sits beside its synonyms.
+    train_embeddings: bool = False
     teacher: str = ORIGINAL
     dropout: Share = 0.15
 
@@ -46,7 +48,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     largest_class_weight: float = 2
     attribution_weight: float = 0.5
 
-    epochs: Count = 4
+    epochs: Count = 3
     batch_size: Count = 64
     learning_rate: float = 1.5e-4
     head_rate_factor: float = 5

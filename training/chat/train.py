@@ -54,6 +54,7 @@ def _train_network(rows: list[Row], recipe: Recipe, run: RunFolder) -> None:
     tokenizer, kept_ids = prune(full_tokenizer, [row.text for row in rows], recipe.vocabulary_size)
     tokenizer.save(str(run.path / model_folder.TOKENIZER), pretty=False)
     model = Taga(pretrained_encoder(recipe.encoder, recipe.layers, kept_ids), recipe.dropout)
+    model.encoder.get_input_embeddings().requires_grad_(recipe.train_embeddings)
     (run.path / _ENCODER_CONFIG).write_text(model.encoder.config.to_json_string())
     device = best_device()
     model.to(device)

@@ -15,9 +15,9 @@ from .corpus import GENERATED
 from .own_file import OWN
 from .rows import NameRow
 
-_BY_PLACEMENT = (0.7, 1.2, 1.6, 2.0)
+_STEPS = (0.7, 0.5, 0.4, 0.4)
 _START = np.array(
-    [0.3, 0.3, 1, 1, *(grade * _BY_PLACEMENT[place] for grade in GRADES for place in Placement), -2]
+    [0.3, 0.3, 1, 1, *(grade * _STEPS[place] for grade in GRADES for place in Placement), -2]
 )
 # Some kinds of hit are rare in validation, and then stay near where they start.
 _PULL_TO_START = 1.0

@@ -10,7 +10,7 @@ import msgspec
 from chatwarden.names.lexicon import Hit, Lexicon, Placement
 from chatwarden.names.model_files import GradedTerms
 from chatwarden.names.spelling import Spelling
-from chatwarden.text.vocabulary import COMMON
+from chatwarden.text.vocabulary import COMMON, KNOWN
 
 from ..data.written import WRITTEN, half_of
 from ..progress import track
@@ -21,7 +21,6 @@ from .sources import LISTS, Listed, evaluation_names, written_names, written_phr
 from .terms import LEXICONS, build_terms, own_grades, root_of
 
 GENERATED = "generated"
-_OWN_TERM_WEIGHT = 10
 _NUMERIC_CODE_SHARE = 0.005
 
 
@@ -70,6 +69,13 @@ def _sample(listed: Iterable[Listed], rate: float, seed: int) -> Iterator[Listed
     """Few refusals survive cleaning, so all of them are looked at."""
     chance = random.Random(seed)
     return (each for each in listed if each.refused or chance.random() < rate)
+
+
+def _commonness(term: str) -> int:
+    """Rare terms are the lexicon's job. To the LSTM, too many of them are noise."""
+    if term in own_grades():
+        return 40
+    return 4 if root_of(term) in own_grades() or KNOWN.issuperset(term.split()) else 1
 
 
 class _Sorter:
@@ -123,7 +129,7 @@ class _Sorter:
         ]
         generator = NameGenerator(recipe.seed, fillers)
         bad = [term for term, grade in self._terms.grades.items() if grade > 1]
-        weights = [_OWN_TERM_WEIGHT if term in own_grades() else 1 for term in bad]
+        weights = [_commonness(term) for term in bad]
         toxic_count = int(recipe.generated_names / (1 + recipe.harmless_per_toxic) * 1.25)
         for term in chance.choices(bad, weights, k=toxic_count):
             if chance.random() < _NUMERIC_CODE_SHARE:

@@ -25,9 +25,9 @@ class NameRecipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     bidirectional: bool = True
     layers: Count = 1
     embedding: Count = 64
-    hidden: Count = 96
+    hidden: Count = 128
     dense: tuple[Count, ...] = (64,)
-    dropout: Share = 0.2
+    dropout: Share = 0.15
     # The strongest state lets one bad part of a long name count, wherever it stands.
     pooling: Literal["last", "strongest"] = "strongest"
 
@@ -50,14 +50,14 @@ class NameRecipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         }
     )
     own_rate: float = 4
-    generated_names: Count = 70_000
+    generated_names: Count = 100_000
     held_out_share: Share = 0.16
     # The thesis's k: each epoch draws this many harmless names afresh for each toxic one.
     harmless_per_toxic: Annotated[float, msgspec.Meta(gt=0)] = 2.5
 
     optimiser: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = 4e-3
-    epochs: Count = 6
+    epochs: Count = 10
     batch_size: Count = 256
     ngram_bits: NgramBits = 18
 

@@ -86,18 +86,26 @@ def build_terms(
     terms = {term.replace(" ", ""): (term, grade) for term, grade in own_grades().items()}
     grave = [key for key, (_, grade) in terms.items() if grade == 3]
     counts = dict.fromkeys(lexicons, 0)
-    for name in lexicons:
-        for written, listed_grade in LEXICONS[name](data_dir):
-            spelling = Spelling(written.strip().lower())
-            key, term = spelling.letters, " ".join(spelling.words)
-            if key not in terms and (grade := _checked(spelling, listed_grade, uses)):
-                terms[key] = term, 3 if any(root in key for root in grave) else grade
-                counts[name] += 1
+    listed = [
+        (name, Spelling(written.strip().lower()), grade)
+        for name in lexicons
+        for written, grade in LEXICONS[name](data_dir)
+    ]
+    votes = Counter(
+        key for _, key in {(name, each.letters) for name, each, grade in listed if grade > 1}
+    )
+    for name, spelling, listed_grade in sorted(listed, key=lambda entry: -entry[2]):
+        key, term = spelling.letters, " ".join(spelling.words)
+        if key not in terms and (grade := _checked(spelling, listed_grade, uses, votes[key])):
+            terms[key] = term, 3 if any(root in key for root in grave) else grade
+            counts[name] += 1
     grades = dict(sorted(entry for entry in terms.values() if entry[1]))
     innocent = set(uses)
     if "lex-rustrict" in lexicons:
-        listed = data_file(data_dir, "lex-rustrict/false_positives.txt").read_text(encoding="utf-8")
-        innocent.update(word for word in listed.splitlines() if len(word) > 4)
+        cleared = data_file(data_dir, "lex-rustrict/false_positives.txt").read_text(
+            encoding="utf-8"
+        )
+        innocent.update(word for word in cleared.splitlines() if len(word) > 4)
     finder = AhoCorasick([term.replace(" ", "") for term in grades if len(term) > 2])
     look_alikes = (
         word
@@ -107,14 +115,16 @@ def build_terms(
     return GradedTerms(grades, tuple(sorted(look_alikes))), counts
 
 
-def _checked(spelling: Spelling, grade: int, harmless_uses: Counter[str]) -> int:
-    """Lower a list's grade where the term has an innocent life."""
+def _checked(spelling: Spelling, grade: int, harmless_uses: Counter[str], votes: int) -> int:
+    """Lower a list's grade where the term has an innocent life, unless several lists agree."""
     key, words = spelling.letters, spelling.words
     # Leetspeak is undone when a name is read, so the lists' samples of it add only accidents.
     if not key.isalpha() or len(key.encode()) < 4 or len(words) > _LONGEST_PHRASE_IN_WORDS:
         return 0
     if key in COMMON or harmless_uses[key] > 1:
         return 0
+    if votes > 1 and len(key) > 6 and not harmless_uses[key]:
+        return grade
     has_offensive_word = any(own_grades().get(word, 0) > 1 for word in words)
     everyday_phrase = len(words) > 1 and KNOWN.issuperset(words) and not has_offensive_word
     is_derived = any(key.startswith(root) for root in _long_offensive_roots())
