@@ -12,13 +12,14 @@ from . import check, demo, doctor, scan, training
 from .display import printable
 
 app = typer.Typer(
-    help="Real-time moderation of game chat.",
-    no_args_is_help=True,
+    help="Real-time moderation of game chat and club names.",
     add_completion=False,
     # Rich tracebacks can show local variables, and those hold chat text.
     pretty_exceptions_enable=False,
 )
-for command in check.check, scan.scan, demo.demo, doctor.doctor:
+# Chat may start with a dash.
+app.command(context_settings={"ignore_unknown_options": True})(check.check)
+for command in scan.scan, demo.demo, doctor.doctor:
     app.command()(command)
 app.add_typer(training.data, name="data", rich_help_panel=training.PANEL)
 for training_command in training.train, training.evaluate, training.export:
@@ -44,7 +45,11 @@ def main() -> None:
     # A terminal that lacks a character shows its escape, instead of ending the scan.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="chatwarden")
+        sys.exit(app(sys.argv[1:] or ["--help"], "chatwarden", standalone_mode=False))
+    except typer.TyperException as error:
+        cause = " ".join(error.format_message().split()).rstrip(".")
+        typer.echo(f"chatwarden: {printable(cause)}. Add --help to see the usage.", err=True)
+        sys.exit(error.exit_code)
     except ChatwardenError as error:
         sys.exit(f"chatwarden: {printable(str(error))}")
     except OSError as error:

@@ -9,7 +9,7 @@ from .options import OutputFormat
 
 
 def check(
-    text: Annotated[str, typer.Argument(help="Put -- before a text that starts with a dash.")],
+    text: Annotated[str, typer.Argument(help="The text, in quotes.")],
     name: Annotated[bool, typer.Option("--name", help="Judge it as a name.")] = False,
     output_format: Annotated[OutputFormat, typer.Option("--format")] = OutputFormat.TABLE,
     policy: options.Policy = None,

@@ -15,7 +15,7 @@ PANEL = "Making models"
 _CACHE = user_cache_path("chatwarden")
 DEFAULT_DATA_DIR = _CACHE / "data"
 
-data = typer.Typer(help="Get and check the public training data.", no_args_is_help=True)
+data = typer.Typer(help="Get and check the public training data.")
 
 DataDir = Annotated[Path, typer.Option(help="Where the public data is.")]
 Names = Annotated[bool, typer.Option("--names", help="The name model, not the chat model.")]

@@ -20,7 +20,7 @@ from .spelling import Spelling
 
 GRADES = (1, 2, 3)
 FEATURES = (
-    *("lstm", "ngrams", "chat_hate", "chat_toxic"),
+    *("lstm", "ngrams", "chat_hate", "chat_threat", "chat_toxic"),
     *(f"grade_{grade}_{placement.name.lower()}" for grade in GRADES for placement in Placement),
 )
 _FIRST_LEXICON_FEATURE = FEATURES.index("grade_1_partial")
@@ -68,7 +68,8 @@ class NameScorer:
         features[:, 1] = self._ngrams.logits([ngram_text(each) for each in spellings])[:, 0]
         chat = np.array([each.classes for each in self._chat.score([s.phrase for s in spellings])])
         features[:, 2] = _suspicion(chat[:, 3] + chat[:, 5])
-        features[:, 3] = _suspicion(1 - chat[:, 0])
+        features[:, 3] = _suspicion(chat[:, 4])
+        features[:, 4] = _suspicion(1 - chat[:, 0])
         hits = [self._hits(spelling) for spelling in spellings]
         for row, found in enumerate(hits):
             for hit in found:

@@ -6,9 +6,9 @@ from .rules import NameThresholds, Thresholds
 SELF_HARM = 0.4
 
 NAME_PRESETS = {
-    "relaxed": NameThresholds(review=0.7, block=0.99),
-    "standard": NameThresholds(review=0.3, block=0.95),
-    "strict": NameThresholds(review=0.15, block=0.8),
+    "relaxed": NameThresholds(review=0.3, block=0.995),
+    "standard": NameThresholds(review=0.1, block=0.97),
+    "strict": NameThresholds(review=0.05, block=0.9),
 }
 
 PRESETS: dict[str, dict[Label, Thresholds]] = {

@@ -13,11 +13,21 @@ def verdicts(result):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_check_gives_the_library_s_verdict(cli, warden, tmp_path):
-    result = cli("check", "you idiot", "--format", "json")
+def test_check_gives_the_library_s_verdict(cli, warden):
+    result = cli("check", "-rep you idiot", "--format", "json")
 
     assert result.returncode == 0
-    assert result.stdout.strip() == warden.check("you idiot").to_json()
+    assert result.stdout.strip() == warden.check("-rep you idiot").to_json()
+
+
+def test_judging_leaves_nothing_on_disk_not_even_a_library_s_telemetry(tmp_path):
+    program = "from chatwarden import Warden; Warden().check('kys'); Warden().check_name('x')"
+
+    # A bare environment, since this process has already switched telemetry off in its own.
+    subprocess.run(
+        [sys.executable, "-c", program], env={"HOME": tmp_path}, cwd=tmp_path, check=True
+    )
+
     assert not list(tmp_path.iterdir())
 
 
@@ -110,6 +120,8 @@ def test_scan_ends_quietly_when_its_reader_leaves(write):
     ("arguments", "cause"),
     [
         (["scan", "missing.csv"], "missing.csv cannot be read"),
+        (["check"], "Missing argument"),
+        (["scan", "-", "--format", "xml"], "--help"),
         (["scan", "."], "Is a directory"),
         (["check", "hi", "--policy", "strct"], "Did you mean strict?"),
         (["check", "a" * 25_001], "25,000"),
@@ -120,7 +132,8 @@ def test_scan_ends_quietly_when_its_reader_leaves(write):
 def test_a_failure_is_one_line_with_cause_and_remedy(cli, arguments, cause):
     result = cli(*arguments)
 
-    assert (result.returncode, result.stdout) == (1, "")
+    assert result.returncode != 0
+    assert result.stdout == ""
     assert len(result.stderr.splitlines()) == 1
     assert cause in result.stderr
 

@@ -39,7 +39,6 @@ def recipe(tiny_encoder, tiny_teacher):
         encoder=tiny_encoder,
         teacher=tiny_teacher,
         layers=1,
-        train_embeddings=True,
         vocabulary_size=2000,
         sources={"written": 0.3},
         epochs=2,

@@ -24,7 +24,7 @@ _PULL_TO_START = 1.0
 # Model-written text has abuse to spare, so there the harmless rows do.
 _EMPHASIS = 2.5
 _LONGEST_SETTLED = 80
-_MOST_LOST = 0.005
+_MOST_LOST = 0.01
 _TOXIC_LIMITS = (0.2, 0.15, 0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
 _SELF_HARM_LIMIT = 0.006
 
@@ -34,7 +34,7 @@ def fit_blend(
 ) -> Blend:
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
 
-    written = np.array([bool(example.group) for example in examples])
+    written = _are_written(examples)
     abusive = np.array([example.labels <= set(ABUSE) for example in examples])
     row_weights = np.where(np.where(written, ~abusive, ~possible[:, 0]), _EMPHASIS, 1)
 
@@ -55,6 +55,10 @@ def fit_blend(
     return as_blend(optimize.minimize(objective, _START, bounds=bounds).x.round(4).tolist())
 
 
+def _are_written(examples: Sequence[Example]) -> NDArray[np.bool_]:
+    return np.array([bool(example.group) for example in examples])
+
+
 def fit_gate(
     linear: Floats, blended: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
 ) -> Gate:
@@ -64,10 +68,12 @@ def fit_gate(
     rules = load_policy("standard").rules_for(Event(""))
     acted_on = [judge(row[:-1], rules).action != "allow" for row in together.tolist()]
     caught = ~possible[:, 0] & np.array(acted_on)
+    written = _are_written(examples)
     # Half the lowest score of any known case, as a margin for those not seen.
     self_harm_limit = float(alone[self_harm > 0, -1].min(initial=2 * _SELF_HARM_LIMIT)) / 2
     for toxic_limit in _TOXIC_LIMITS:
         gate = Gate(toxic_limit, round(self_harm_limit, 6), _LONGEST_SETTLED)
-        if (gate.settles(alone, lengths) & caught).sum() <= _MOST_LOST * caught.sum():
+        lost = gate.settles(alone, lengths) & caught
+        if all(lost[rows].sum() <= _MOST_LOST * caught[rows].sum() for rows in (written, ~written)):
             return gate
     return Gate(0, 0, 0)

@@ -12,20 +12,18 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 1
 
     # A name on the model hub or a folder, and how many of its first layers to keep.
-    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    layers: Count = 4
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    layers: Count = 5
     vocabulary_size: Count = 48_000
-    # Left as pretrained, a word that training never showed still sits beside its synonyms.
-    train_embeddings: bool = False
     teacher: str = ORIGINAL
     dropout: Share = 0.15
 
     # How often each row of a source is seen in an epoch. Below 1, a fresh sample is drawn.
     sources: dict[str, float] = msgspec.field(
         default_factory=lambda: {
-            "gametox": 1,
-            "written": 1.2,
-            "conda": 0.4,
+            "gametox": 1.2,
+            "written": 1.3,
+            "conda": 0.3,
             "cad": 0.4,
             "convabuse": 0.5,
             "davidson": 0.3,
@@ -48,7 +46,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     largest_class_weight: float = 2
     attribution_weight: float = 0.5
 
-    epochs: Count = 3
+    epochs: Count = 2
     batch_size: Count = 64
     learning_rate: float = 1.5e-4
     head_rate_factor: float = 5

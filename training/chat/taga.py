@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModel, PreTrainedModel
 from chatwarden.labels import LABELS
 
 from .detoxify import CHANNELS
+from .vocabulary import Origins
 
 # The six classes, then self-harm.
 OUTPUTS = len(LABELS) + 1
@@ -54,16 +55,17 @@ def _hidden(inputs: int, outputs: int, dropout: float) -> list[nn.Module]:
     return [nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout)]
 
 
-def pretrained_encoder(name: str, layers: int, kept_ids: list[int]) -> PreTrainedModel:
-    """Load an encoder's first layers, with only the embeddings of a pruned vocabulary."""
+def pretrained_encoder(name: str, layers: int, origins: Origins) -> PreTrainedModel:
+    """Load an encoder's first layers, with embeddings for a changed vocabulary."""
     config = AutoConfig.from_pretrained(name)
     config.num_hidden_layers = min(layers, config.num_hidden_layers)
     encoder = _without_pooler(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))
-    embeddings = encoder.get_input_embeddings().weight[kept_ids].detach()
+    old = encoder.get_input_embeddings().weight.detach()
+    embeddings = torch.stack([old[ids].mean(dim=0) for ids in origins])
     encoder.set_input_embeddings(
-        nn.Embedding(len(kept_ids), embeddings.shape[1], _weight=embeddings)
+        nn.Embedding(len(origins), embeddings.shape[1], _weight=embeddings)
     )
-    encoder.config.vocab_size = len(kept_ids)
+    encoder.config.vocab_size = len(origins)
     return encoder
 
 

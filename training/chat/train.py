@@ -29,7 +29,7 @@ from .recipe import Recipe
 from .sampling import draw_epoch
 from .taga import Taga, blank_encoder, pretrained_encoder
 from .teacher import Teacher
-from .vocabulary import prune
+from .vocabulary import fit_vocabulary
 
 _ENCODER_CONFIG = "encoder.json"
 
@@ -51,10 +51,11 @@ def train(recipe: Recipe, run: RunFolder, data_dir: Path, cache_dir: Path) -> No
 def _train_network(rows: list[Row], recipe: Recipe, run: RunFolder) -> None:
     torch.manual_seed(recipe.seed)
     full_tokenizer = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
-    tokenizer, kept_ids = prune(full_tokenizer, [row.text for row in rows], recipe.vocabulary_size)
+    tokenizer, origins = fit_vocabulary(
+        full_tokenizer, [row.text for row in rows], recipe.vocabulary_size
+    )
     tokenizer.save(str(run.path / model_folder.TOKENIZER), pretty=False)
-    model = Taga(pretrained_encoder(recipe.encoder, recipe.layers, kept_ids), recipe.dropout)
-    model.encoder.get_input_embeddings().requires_grad_(recipe.train_embeddings)
+    model = Taga(pretrained_encoder(recipe.encoder, recipe.layers, origins), recipe.dropout)
     (run.path / _ENCODER_CONFIG).write_text(model.encoder.config.to_json_string())
     device = best_device()
     model.to(device)

@@ -1,6 +1,7 @@
-"""Shrinks an encoder's vocabulary, which is most of a multilingual model's size."""
+"""Fits an encoder's vocabulary to game chat."""
 
 import json
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -12,29 +13,73 @@ from chatwarden.text.vocabulary import COMMON
 
 _LAST_CYRILLIC = "\u04ff"
 _MOST_TOKENS = 256
+_EMOJI = (*range(0x2600, 0x27C0), *range(0x1F300, 0x1FB00))
+_FEWEST_USES = 4
+_FEWEST_PIECES = 3
+_STEM = 4
+
+# For each new token, the old tokens whose embeddings it starts as the mean of.
+Origins = list[list[int]]
 
 
-def prune(tokenizer: Tokenizer, texts: Sequence[str], size: int) -> tuple[Tokenizer, list[int]]:
-    """Return a tokenizer of about `size` pieces, and the old id of each new one.
-
-    Only Unigram vocabularies shrink: they are the large ones, and any subset of one still works.
-    """
+def fit_vocabulary(
+    tokenizer: Tokenizer, texts: Sequence[str], size: int
+) -> tuple[Tokenizer, Origins]:
+    """Shrink a Unigram vocabulary toward `size`, or grow a WordPiece one. Others stay."""
     tokenizer.no_padding()
     tokenizer.enable_truncation(_MOST_TOKENS)
     spec = json.loads(tokenizer.to_str())
-    kept = list(range(tokenizer.get_vocab_size()))
+    origins = [[old] for old in range(tokenizer.get_vocab_size())]
     if spec["model"]["type"] == "Unigram":
-        kept = _choose(tokenizer, spec, texts, size)
-        new_ids = {old: new for new, old in enumerate(kept)}
-        spec["model"]["vocab"] = [spec["model"]["vocab"][old] for old in kept]
-        spec["model"]["unk_id"] = new_ids[spec["model"]["unk_id"]]
-        for token in spec["post_processor"]["special_tokens"].values():
-            token["ids"] = [new_ids[old] for old in token["ids"]]
-        # Our own normaliser has already run.
-        spec["normalizer"] = None
+        origins = _shrink(spec, _choose(tokenizer, spec, texts, size))
+    elif spec["model"]["type"] == "WordPiece":
+        origins += _grow(tokenizer, spec, texts, size)
     # Otherwise a player could type a control token.
     spec["added_tokens"] = []
-    return Tokenizer.from_str(json.dumps(spec)), kept
+    return Tokenizer.from_str(json.dumps(spec)), origins
+
+
+def _grow(tokenizer: Tokenizer, spec: dict[str, Any], texts: Sequence[str], size: int) -> Origins:
+    """Add emoji, which start as their names, and frequent words that take many pieces."""
+
+    def pieces(text: str) -> list[int]:
+        return list(tokenizer.encode(text, add_special_tokens=False).ids)
+
+    vocabulary = spec["model"]["vocab"]
+    added = {
+        emoji: pieces(unicodedata.name(emoji))
+        for emoji in map(chr, _EMOJI)
+        if unicodedata.category(emoji) == "So"
+    }
+    uses = Counter(
+        part
+        for text in texts
+        for word in re.findall(r"[^\W\d_]+", tokenizer.normalizer.normalize_str(text))
+        # A stem serves all the forms of an inflected word.
+        for part in ({word} if word.isascii() else {word, word[:_STEM]})
+    )
+    for word, count in sorted(uses.items(), key=lambda entry: (-entry[1], entry[0])):
+        if count >= _FEWEST_USES and len(ids := pieces(word)) >= _FEWEST_PIECES:
+            added[word] = ids
+    new = [token for token in added if token not in vocabulary][: max(0, size - len(vocabulary))]
+    vocabulary |= {token: index for index, token in enumerate(new, len(vocabulary))}
+    # One unknown character makes a whole word unknown, so no symbol may cling to a word.
+    symbols = {"type": "Split", "pattern": {"Regex": r"[\p{S}\p{No}]"}, "behavior": "Isolated"}
+    steps = [spec["pre_tokenizer"], symbols | {"invert": False}]
+    spec["pre_tokenizer"] = {"type": "Sequence", "pretokenizers": steps}
+    spec["model"]["max_input_chars_per_word"] = _MOST_TOKENS
+    return [added[token] for token in new]
+
+
+def _shrink(spec: dict[str, Any], kept: list[int]) -> Origins:
+    new_ids = {old: new for new, old in enumerate(kept)}
+    spec["model"]["vocab"] = [spec["model"]["vocab"][old] for old in kept]
+    spec["model"]["unk_id"] = new_ids[spec["model"]["unk_id"]]
+    for token in spec["post_processor"]["special_tokens"].values():
+        token["ids"] = [new_ids[old] for old in token["ids"]]
+    # Our own normaliser has already run.
+    spec["normalizer"] = None
+    return [[old] for old in kept]
 
 
 def _choose(

@@ -17,7 +17,7 @@ from .rows import NameRow
 
 _STEPS = (0.7, 0.5, 0.4, 0.4)
 _START = np.array(
-    [0.3, 0.3, 1, 1, *(grade * _STEPS[place] for grade in GRADES for place in Placement), -2]
+    [0.3, 0.3, 1, 1, 1, *(grade * _STEPS[place] for grade in GRADES for place in Placement), -2]
 )
 # Some kinds of hit are rare in validation, and then stay near where they start.
 _PULL_TO_START = 1.0
