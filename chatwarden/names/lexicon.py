@@ -20,7 +20,6 @@ _LEET_READINGS = [
 ]
 _STRETCH = re.compile(r"(.)\1{2,}")
 _DOUBLE = re.compile(r"(.)\1+")
-_ONSET = re.compile(r"[b-df-hj-np-tv-z]{0,3}")
 _PADDING = re.compile(r"[\d@$!|+*xz]*|s")
 _CYRILLIC = re.compile("[а-яё]")
 _PREFIX = re.compile(r"[\da-z]*|(?:[ъь]|[оу]|на|за|по|от|вы|до|ни|при|про|ра[зс]|долбо){1,2}")
@@ -32,8 +31,7 @@ _FEWEST_REAL_LETTERS = 0.4
 class Placement(IntEnum):
     # Among letters that spell nothing known, as in an unfamiliar surname.
     PARTIAL = 0
-    # Reversed, or with the first sounds of two words swapped.
-    REARRANGED = 1
+    REVERSED = 1
     # Run together with other words.
     JOINED = 2
     WHOLE = 3
@@ -79,20 +77,11 @@ class Lexicon:
                     hits.add(Hit(self._terms[key], placement, *span))
         return sorted(hits)
 
-    def find_rearranged(self, spelling: Spelling) -> Iterator[Hit]:
-        words = list(zip(spelling.words, pairwise(spelling.breaks), strict=True))
-        for word, span in words:
+    def find_reversed(self, spelling: Spelling) -> Iterator[Hit]:
+        for word, span in zip(spelling.words, pairwise(spelling.breaks), strict=True):
             backwards = word.rstrip("0123456789")[::-1]
             if len(backwards) > 3 and backwards in self._terms and not self._is_word(word):
-                yield Hit(self._terms[backwards], Placement.REARRANGED, *span)
-        for (first, (start, _)), (second, (_, end)) in pairwise(words):
-            swapped = swap_onsets(first, second)
-            # Two everyday words swap into something rude by chance: "duck face".
-            if COMMON.issuperset((first, second)) or first in swapped:
-                continue
-            for term, other in swapped, swapped[::-1]:
-                if len(term) > 3 and term in self._terms and other in COMMON and len(other) > 2:
-                    yield Hit(self._terms[term], Placement.REARRANGED, start, end)
+                yield Hit(self._terms[backwards], Placement.REVERSED, *span)
 
     def _place(self, key: str, spelling: Spelling, start: int, end: int) -> Placement | None:
         letters, breaks = spelling.letters, spelling.breaks
@@ -178,9 +167,3 @@ def _readings(letters: str) -> Iterator[_Reading]:
                 }
                 places = [place for place in range(len(text) + 1) if place not in dropped]
                 yield _Reading("".join(text[place] for place in places[:-1]), places)
-
-
-def swap_onsets(first: str, second: str) -> tuple[str, str]:
-    """Make a spoonerism, or undo one."""
-    one, other = (match[0] if (match := _ONSET.match(word)) else "" for word in (first, second))
-    return other + first[len(one) :], one + second[len(other) :]

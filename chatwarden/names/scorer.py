@@ -17,6 +17,7 @@ from .bigrams import BigramEncoder, rows_of_one_length
 from .lexicon import Hit, Lexicon, Placement
 from .model_files import LEXICON, GradedTerms, NameManifest
 from .spelling import Spelling
+from .spoonerisms import unswapped
 
 GRADES = (1, 2, 3)
 FEATURES = (
@@ -25,6 +26,7 @@ FEATURES = (
 )
 _FIRST_LEXICON_FEATURE = FEATURES.index("grade_1_partial")
 _NAMES_PER_RUN = 128
+_SUREST_SWAP = 0.8
 # Narrower below, since harmless words around a bad one must not excuse it.
 _LOGIT_RANGE = (-3, 6)
 # The chat model has nothing to say about most names, so only its suspicion counts.
@@ -54,17 +56,24 @@ class NameScorer:
     def score(self, spellings: Sequence[Spelling]) -> list[NameScore]:
         if not spellings:
             return []
-        features, hits = self.evidence(spellings)
+        swaps = {row: other for row, each in enumerate(spellings) if (other := unswapped(each))}
+        features, hits = self.evidence([*spellings, *swaps.values()])
         logits = (features * self._weights[:-1]).sum(axis=1) + self._weights[-1]
         scores = (0.5 + 0.5 * np.tanh(logits / 2)).round(4).tolist()
-        return list(map(NameScore, scores, hits))
+        results = list(map(NameScore, scores[: len(spellings)], hits))
+        for (row, other), score in zip(swaps.items(), scores[len(spellings) :], strict=True):
+            if score >= 0.5 > results[row].score:
+                # A swap may be chance, so it is never enough to refuse a name unseen.
+                whole = Hit(ngram_text(other), Placement.WHOLE, 0, len(spellings[row].letters))
+                results[row] = NameScore(min(score, _SUREST_SWAP), [whole])
+        return results
 
     def evidence(
         self, spellings: Sequence[Spelling]
     ) -> tuple[NDArray[np.float64], list[list[Hit]]]:
         """Return a row of `FEATURES` for each name, and its hits."""
         features = np.zeros((len(spellings), len(FEATURES)))
-        features[:, 0] = self._lstm_logits(spellings)
+        features[:, 0] = self.lstm_logits(spellings)
         features[:, 1] = self._ngrams.logits([ngram_text(each) for each in spellings])[:, 0]
         chat = np.array([each.classes for each in self._chat.score([s.phrase for s in spellings])])
         features[:, 2] = _suspicion(chat[:, 3] + chat[:, 5])
@@ -88,7 +97,7 @@ class NameScorer:
 
     def _hits(self, spelling: Spelling) -> list[Hit]:
         """Of hits that overlap, keep the gravest, and of those the longest."""
-        found = [*self._lexicon.find(spelling), *self._lexicon.find_rearranged(spelling)]
+        found = [*self._lexicon.find(spelling), *self._lexicon.find_reversed(spelling)]
         found.sort(key=self._gravity, reverse=True)
         kept: list[Hit] = []
         for hit in found:
@@ -100,7 +109,7 @@ class NameScorer:
         is_clear = hit.placement >= Placement.JOINED
         return self._grades[hit.term] + 2 * is_clear, hit.end - hit.start
 
-    def _lstm_logits(self, spellings: Sequence[Spelling]) -> NDArray[np.float32]:
+    def lstm_logits(self, spellings: Sequence[Spelling]) -> NDArray[np.float32]:
         encoded = [self._encoder.encode(spelling) for spelling in spellings]
         logits = np.empty(len(encoded), np.float32)
 

@@ -11,7 +11,7 @@ from . import model_folder
 from .blend import Floats, to_probabilities
 from .network import Network, NetworkOutput
 from .ngrams import NgramModel
-from .windows import WINDOW, split_into_windows
+from .windows import WINDOW, split_into_pieces
 
 # Below this toxicity nobody needs to know which words weighed.
 _EXPLAINED_FROM = 0.1
@@ -35,8 +35,8 @@ class ChatScorer:
             self._network = Network(folder / model_folder.NETWORK, folder / model_folder.TOKENIZER)
 
     def score(self, texts: Sequence[str]) -> list[Scores]:
-        """Score normalised texts. A long one gets the scores of its worst window."""
-        long = {text: split_into_windows(text) for text in texts if len(text) > WINDOW}
+        """Score normalised texts. A long one gets the scores of its worst piece."""
+        long = {text: sorted(split_into_pieces(text)) for text in texts if len(text) > WINDOW}
         pieces = dict.fromkeys(text for text in texts if 0 < len(text) <= WINDOW)
         pieces.update((piece, None) for windows in long.values() for _, piece in windows)
         scored = dict(zip(pieces, self._score_pieces(list(pieces)), strict=True))

@@ -1,9 +1,12 @@
-"""Long text is read in overlapping windows, so that padding cannot drown out abuse."""
+"""Long text is read in pieces, so that padding cannot drown out abuse."""
 
 import re
 
 WINDOW = 160
 _OVERLAP = 48
+# A longer sentence fills most of some window anyway.
+_LONGEST_SENTENCE = 80
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?= )|$)")
 _SENTENCE_END = re.compile(r"[.!?] ")
 
 
@@ -17,6 +20,16 @@ def split_into_windows(text: str) -> list[tuple[int, str]]:
         start = _cut(text, end - _OVERLAP - _OVERLAP // 2, end - _OVERLAP)
     windows.append((start, text[start:]))
     return windows
+
+
+def split_into_pieces(text: str) -> list[tuple[int, str]]:
+    """Return the windows, and the sentences that can stand alone, each with its offset."""
+    sentences = ((match.start(), match[0]) for match in _SENTENCE.finditer(text))
+    return split_into_windows(text) + [
+        (start, sentence)
+        for start, sentence in sentences
+        if len(sentence) <= _LONGEST_SENTENCE and " " in sentence
+    ]
 
 
 def _cut(text: str, earliest: int, latest: int) -> int:

@@ -29,6 +29,7 @@ _CODES = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_CLOSING_TAG = re.compile(r"[\[<]/(\w)[\]>]")
 _MASKED_LINK = re.compile(r"\[([^\[\]]*)\]\(<?(https?://[^()\s<>]{1,2000})>?\)")
 _MARKDOWN = re.compile(r"\|\|([^|]*)\|\||~~|`+|__+")
 
@@ -52,7 +53,11 @@ def _is_percentage(text: str, match: re.Match[str]) -> bool:
 
 def drop_codes(text: str) -> Iterator[Edit]:
     """Colour codes, rich-text tags and Discord's numeric references."""
-    return (Edit(*match.span(), "") for match in _CODES.finditer(text))
+    closed = {tag.lower() for tag in _CLOSING_TAG.findall(text)}
+    for match in _CODES.finditer(text):
+        # Left open, "[i]" is a letter in brackets, as in "k[i]ll".
+        if len(code := match[0]) != len("[i]") or code[0] not in "[<" or code[1].lower() in closed:
+            yield Edit(*match.span(), "")
 
 
 def unmask_links(text: str) -> Iterator[Edit]:

@@ -11,10 +11,10 @@ from .spelling import read_word
 _UNHIDING: tuple[Step, ...] = (
     markup.decode_escapes,
     characters.unreverse,
+    markup.unmask_links,
     markup.drop_codes,
     characters.drop_invisible,
     characters.unstyle,
-    markup.unmask_links,
     markup.drop_markdown,
 )
 # Most chat holds nothing that those steps look for.

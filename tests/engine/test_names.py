@@ -43,6 +43,7 @@ OFFENSIVE = {
     "stretched": ("fuuuuck", "fuuuuck"),
     "reversed": ("toggaf", "toggaf"),
     "spoonerism": ("Bucking Fastard", "Bucking Fastard"),
+    "spoonerism around a word": ("Buck That Fitch", "Buck That Fitch"),
     "clan tag": ("[KKK] Knights", "KKK"),
     "across a clan tag": ("[WH]ORES", "WH]ORE"),
     "colour codes": ("^1Fu^2ck^3er", "Fu^2ck"),

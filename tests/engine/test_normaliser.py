@@ -32,6 +32,7 @@ chat = st.one_of(st.text(st.characters()), st.lists(st.sampled_from(TRICKS)).map
         ("mooooroooon", "moron"),
         ("killyourself ihopeyoudie YouAreTrash", "kill yourself i hope you die you are trash"),
         ("**mo**ron __moron__ ~~moron~~ `moron` *moron*", "moron moron moron moron moron"),
+        ("[b]mo[/b]ron st[u]pid st[u](https://example.com)pid", "moron stupid stupid"),
         ("||mo||ron", "moron"),
         ("[mo](https://example.com)ron", "moron"),
         ("[hi](https://example.com/you-moron)", "hi link example you moron"),

@@ -3,6 +3,10 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
+from tokenizers.normalizers import BertNormalizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from chatwarden.labels import Label
 from chatwarden.training.chat import teacher
@@ -11,6 +15,7 @@ from chatwarden.training.chat.detoxify import Detoxify
 from chatwarden.training.chat.recipe import Recipe
 from chatwarden.training.chat.sampling import draw_epoch
 from chatwarden.training.chat.sources import written_held_out
+from chatwarden.training.chat.vocabulary import fit_vocabulary
 from chatwarden.training.errors import TrainingError
 from chatwarden.training.losses import class_weights, focal_loss
 from chatwarden.training.recipes import Changes
@@ -76,6 +81,21 @@ def test_rare_classes_are_oversampled_within_the_limit():
     ]
     assert counts == [500, 400, 30]
     assert drawn == draw_epoch(given, recipe, 0) != draw_epoch(given, recipe, 1)
+
+
+def test_a_wordpiece_vocabulary_learns_emoji_and_frequent_words():
+    pieces = ["[UNK]", "pile", "of", "poo", "you", "z", "##o", "##r", "##g"]
+    original = Tokenizer(WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
+    original.normalizer, original.pre_tokenizer = BertNormalizer(), BertPreTokenizer()
+
+    grown, origins = fit_vocabulary(original, ["zorg"] * 4, size=9000)
+
+    ids = grown.encode("you💩 zorg").ids
+    assert [[pieces[old] for old in origins[new]] for new in ids] == [
+        ["you"],
+        ["pile", "of", "poo"],
+        ["z", "##o", "##r", "##g"],
+    ]
 
 
 def test_evaluation_text_is_kept_out_of_training(tmp_path):

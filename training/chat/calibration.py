@@ -23,7 +23,7 @@ _PULL_TO_START = 1.0
 # Real chat's toxic rows count extra, or five small classes would seldom beat the large one.
 # Model-written text has abuse to spare, so there the harmless rows do.
 _EMPHASIS = 2.5
-_LONGEST_SETTLED = 80
+_LONGEST_SETTLED = 50
 _MOST_LOST = 0.01
 _TOXIC_LIMITS = (0.2, 0.15, 0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
 _SELF_HARM_LIMIT = 0.006

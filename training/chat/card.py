@@ -47,7 +47,8 @@ half. It shares its style with the model-written training text, and real chat wi
 - Veiled hate and sarcasm without a telling word are often missed.
 - GameTox counts "noob", "bot" and "useless team" as insults, and the model follows it.
 - The training text is mostly English, with some Russian and a little German, Polish, Spanish,
-  Portuguese, French and Turkish. Quality by language is not measured.
+  Portuguese, French and Turkish. The encoder is English, and quality by language is not measured.
+- Harmless words around abuse still weaken it, above all where no punctuation parts them.
 - Threat and extremism have 7 and 3 rows in GameTox validation, so macro-F1 is mostly noise.
 - The self-harm signal learned from model-written text alone. It is no clinical tool.
 - Grooming, scams, doxxing and images are not detected.

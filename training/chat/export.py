@@ -42,6 +42,7 @@ def export(
 ) -> None:
     run = TrainedRun(run_folder)
     examples = written_held_out("validation")
+    examples += _padded(examples)
     with_public_data = bool(run.recipe.sources.get("gametox"))
     if with_public_data:
         examples += gametox(data_dir, "val")
@@ -64,6 +65,18 @@ def export(
         options = "" if run.recipe == Recipe() else " --recipe RECIPE.toml"
         figures = format_report(report)
         write_card(folder, CARD, run.plan, recipe=run.recipe, options=options, figures=figures)
+
+
+def _padded(examples: list[Example]) -> list[Example]:
+    """Each example again beside a harmless one, so that calibration sees diluted abuse too."""
+    chance = random.Random(0)
+    fillers = [example.text for example in examples if example.group == "ordinary"]
+    return [
+        msgspec.structs.replace(
+            example, text=" ".join(chance.sample([example.text, chance.choice(fillers)], 2))
+        )
+        for example in examples
+    ]
 
 
 def _calibrate(folder: Path, examples: list[Example]) -> tuple[Blend, Gate]:

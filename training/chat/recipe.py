@@ -22,15 +22,15 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sources: dict[str, float] = msgspec.field(
         default_factory=lambda: {
             "gametox": 1.2,
-            "written": 1.3,
+            "written": 1.2,
             "conda": 0.3,
-            "cad": 0.4,
+            "cad": 0.3,
             "convabuse": 0.5,
-            "davidson": 0.3,
+            "davidson": 0.2,
             "dynahate": 1,
-            "edos": 0.25,
-            "hatemoji": 0.4,
-            "hatexplain": 0.4,
+            "edos": 0.15,
+            "hatemoji": 0.3,
+            "hatexplain": 0.3,
         }
     )
     # Rows an epoch for GameTox's rare classes.
@@ -39,7 +39,9 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     )
     most_repeats: Count = 15
     # The share of chat rows that are also shown inside harmless chat.
-    padded_share: Share = 0.12
+    padded_share: Share = 0.4
+    # The share of model-written rows that are turned from "you" to a third person.
+    retold_share: Share = 0.15
 
     focal_gamma: float = 2
     label_smoothing: Share = 0.02

@@ -9,10 +9,17 @@ import numpy as np
 from chatwarden.labels import Label
 from chatwarden.scoring.windows import WINDOW
 
+from ..data.written import WRITTEN
 from .corpus import Row
 from .recipe import Recipe
 
 _AUGMENTED_BELOW = 100
+_THIRD_PERSONS = (
+    ("he", "him", "his", "himself"),
+    ("she", "her", "her", "herself"),
+    ("they", "them", "their", "themselves"),
+)
+_BEFORE_A_SUBJECT = {"hope", "wish", "think", "if", "and", "when", "so", "that", "should", "are"}
 _JOINTS = ("", "", ".", ",", "!")
 
 
@@ -28,10 +35,15 @@ def draw_epoch(rows: list[Row], recipe: Recipe, epoch: int) -> list[Row]:
         for repeat in range(int(rate + chance.random())):
             reworded = rare and repeat % 2 and sizes[rare] < _AUGMENTED_BELOW
             drawn.append(_reword(row, chance) if reworded else row)
+    drawn = [
+        _retold(row, chance) if chance.random() < recipe.retold_share else row for row in drawn
+    ]
     chat = [row for row in drawn if row.attributions is not None]
     fillers = [row for row in chat if row.labels == {Label.NON_TOXIC} and not row.self_harm]
-    if fillers:
-        for row in chance.sample(chat, int(recipe.padded_share * len(chat))):
+    for row in chat if fillers else ():
+        # Plain game chat is the commonest row, and has the least to learn from this.
+        is_plain = Label.NON_TOXIC in row.labels and row.source != WRITTEN
+        if chance.random() < recipe.padded_share / (8 if is_plain else 1):
             drawn.append(_pad(row, fillers, chance))
     chance.shuffle(drawn)
     return drawn
@@ -58,11 +70,24 @@ def _reword(row: Row, chance: random.Random) -> Row:
     return msgspec.structs.replace(row, text=" ".join(words), attributions=None)
 
 
+def _retold(row: Row, chance: random.Random) -> Row:
+    """Say of a third person what was said to "you". Abuse stays abuse, and praise stays praise."""
+    if row.source != WRITTEN or row.self_harm:
+        return row
+    subject, target, owner, itself = chance.choice(_THIRD_PERSONS)
+    words = row.text.split()
+    for place, word in enumerate(words):
+        is_subject = place == 0 or words[place - 1] in _BEFORE_A_SUBJECT
+        swaps = {"you": subject if is_subject else target, "your": owner, "yourself": itself}
+        words[place] = swaps.get(word, word)
+    return msgspec.structs.replace(row, text=" ".join(words))
+
+
 def _pad(row: Row, fillers: list[Row], chance: random.Random) -> Row:
     """Surround a row with harmless chat, so that neither length nor place decides a label."""
     parts = [row]
     room = WINDOW - len(row.text)
-    for filler in chance.choices(fillers, k=chance.randint(1, 5)):
+    for filler in chance.choices(fillers, k=chance.choice((1, 1, 2, 3, 5))):
         if len(filler.text) + 2 <= room:
             room -= len(filler.text) + 2
             parts.insert(chance.randint(0, len(parts)), filler)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, PreTrainedModel
+from transformers import AutoConfig, AutoModel, PreTrainedModel, logging
 
 from chatwarden.labels import LABELS
 
@@ -57,6 +57,8 @@ def _hidden(inputs: int, outputs: int, dropout: float) -> list[nn.Module]:
 
 def pretrained_encoder(name: str, layers: int, origins: Origins) -> PreTrainedModel:
     """Load an encoder's first layers, with embeddings for a changed vocabulary."""
+    # It would list the dropped layers as if that were a fault.
+    logging.set_verbosity_error()
     config = AutoConfig.from_pretrained(name)
     config.num_hidden_layers = min(layers, config.num_hidden_layers)
     encoder = _without_pooler(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))

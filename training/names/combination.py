@@ -17,10 +17,12 @@ from .rows import NameRow
 
 _STEPS = (0.7, 0.5, 0.4, 0.4)
 _START = np.array(
-    [0.3, 0.3, 1, 1, 1, *(grade * _STEPS[place] for grade in GRADES for place in Placement), -2]
+    [0.3, 0.3, 3, 1.5, 1.5, *(grade * _STEPS[place] for grade in GRADES for place in Placement), -2]
 )
 # Some kinds of hit are rare in validation, and then stay near where they start.
 _PULL_TO_START = 1.0
+# The LSTM and the n-grams agree so often that a few hundred rows would pick one by chance.
+_LEAST_MODEL_WEIGHT = 0.2
 # How many names' worth each source's toxic and harmless rows count, however many there are.
 _WORTH = {WRITTEN: (200, 1400), OWN: (300, 2100), GENERATED: (60, 300)}
 _WORTH_OF_A_LIST = (10, 200)
@@ -43,5 +45,5 @@ def fit_weights(features: NDArray[np.float64], rows: Sequence[NameRow]) -> tuple
         loss = worth @ (np.logaddexp(0, logits) - toxic * logits) + _PULL_TO_START * drift @ drift
         return loss, (worth * (special.expit(logits) - toxic)) @ inputs + 2 * _PULL_TO_START * drift
 
-    bounds = [(0, None)] * features.shape[1] + [(None, None)]
+    bounds = [(_LEAST_MODEL_WEIGHT, None)] * 2 + [(0, None)] * (len(_START) - 3) + [(None, None)]
     return tuple(optimize.minimize(objective, _START, jac=True, bounds=bounds).x.round(4).tolist())

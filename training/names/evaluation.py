@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chatwarden import Warden
-from chatwarden.names.scorer import FEATURES, NameScorer
+from chatwarden.names.scorer import NameScorer
 from chatwarden.names.spelling import Spelling
 from chatwarden.scoring import model_folder
 from chatwarden.scoring.chat import ChatScorer
@@ -71,7 +71,7 @@ def _figures(warden: Warden, scorer: NameScorer, rows: list[NameRow]) -> Iterato
     toxic = np.array([row.toxic for row in rows])
     verdicts = warden.check_names(row.text for row in rows)
     actions = np.array([verdict.action for verdict in verdicts])
-    lstm = scorer.evidence([Spelling(row.text) for row in rows])[0][:, FEATURES.index("lstm")]
+    lstm = scorer.lstm_logits([Spelling(row.text) for row in rows])
     for kind, chosen in ("toxic", toxic), ("harmless", ~toxic):
         if chosen.any():
             yield share(

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from chatwarden.names.lexicon import swap_onsets
+from chatwarden.names.spoonerisms import swap_onsets
 
 _LEET = {"a": "4@", "e": "3", "i": "1!", "o": "0", "s": "5$z", "t": "7", "l": "1", "g": "69"}
 _SOUNDS = (("ck", "k"), ("ck", "q"), ("c", "k"), ("f", "ph"), ("er", "a"), ("u", "v"), ("y", "ie"))
