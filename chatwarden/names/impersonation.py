@@ -55,10 +55,8 @@ class ReservedNames:
             if hit.term in self.names:
                 # "Admin Sam" claims the role. "Ask an admin first" and "Admin's Bane" do not.
                 at_edge = not rest or hit.end <= min(rest) or hit.start > max(rest)
-                possessive = spelling.name[spelling.locate(hit.start, hit.end)[1] :][:1] in {
-                    "'",
-                    "’",
-                }
+                _, end = spelling.locate(hit.start, hit.end)
+                possessive = spelling.name.startswith(("'s", "’s"), end)
                 if is_badge or (at_edge and not possessive):
                     yield Claim(hit, is_badge or not rest)
             elif (hit.term in _ROLES and (is_badge or not rest)) or (len(offices) > 1 and not rest):

@@ -21,7 +21,7 @@ from .spoonerisms import unswapped
 
 GRADES = (1, 2, 3)
 FEATURES = (
-    *("lstm", "ngrams", "chat_hate", "chat_threat", "chat_toxic"),
+    *("lstm", "ngrams", "chat_hate", "chat_threat", "chat_toxic", "other_script"),
     *(f"grade_{grade}_{placement.name.lower()}" for grade in GRADES for placement in Placement),
 )
 _FIRST_LEXICON_FEATURE = FEATURES.index("grade_1_partial")
@@ -79,6 +79,8 @@ class NameScorer:
         features[:, 2] = _suspicion(chat[:, 3] + chat[:, 5])
         features[:, 3] = _suspicion(chat[:, 4])
         features[:, 4] = _suspicion(1 - chat[:, 0])
+        # Little harmless training text is in other scripts, so the models suspect it all a little.
+        features[:, 5] = [-_share_in_other_scripts(each.letters) for each in spellings]
         hits = [self._hits(spelling) for spelling in spellings]
         for row, found in enumerate(hits):
             for hit in found:
@@ -123,6 +125,10 @@ class NameScorer:
 
 def ngram_text(spelling: Spelling) -> str:
     return " ".join(spelling.words)
+
+
+def _share_in_other_scripts(letters: str) -> float:
+    return 0 if letters.isascii() else sum(not each.isascii() for each in letters) / len(letters)
 
 
 def _suspicion(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -7,8 +7,8 @@ SELF_HARM = 0.4
 
 NAME_PRESETS = {
     "relaxed": NameThresholds(review=0.3, block=0.995),
-    "standard": NameThresholds(review=0.1, block=0.97),
-    "strict": NameThresholds(review=0.05, block=0.9),
+    "standard": NameThresholds(review=0.04, block=0.97),
+    "strict": NameThresholds(review=0.02, block=0.9),
 }
 
 PRESETS: dict[str, dict[Label, Thresholds]] = {
@@ -21,8 +21,8 @@ PRESETS: dict[str, dict[Label, Thresholds]] = {
     },
     "standard": {
         Label.OTHER_OFFENSIVE: Thresholds(),
-        Label.INSULT: Thresholds(warn=0.6, hide=0.9),
-        Label.HATE: Thresholds(warn=0.6, hide=0.7),
+        Label.INSULT: Thresholds(warn=0.63, hide=0.9),
+        Label.HATE: Thresholds(warn=0.65, hide=0.75),
         Label.THREAT: Thresholds(warn=0.6, hide=0.7, escalate=0.8),
         Label.EXTREMISM: Thresholds(warn=0.6, hide=0.7, escalate=0.8),
     },

@@ -71,10 +71,18 @@ def _expand(words: str) -> str:
 
 
 def _read_address(address: str) -> str:
-    """Keep a link's words, and drop the random letters that could spell anything."""
-    parts = [part for part in _SYMBOLS.split(address) if part.isalpha()]
-    words = [part if part in COMMON else split_joined(part) for part in parts]
-    return _expand(" ".join(["link", *filter(None, words)]))
+    """Keep the words of a link's path. Its host says nothing, unless it is rude."""
+    host, _, path = address.partition("/")
+    host_words = _words_among(host)
+    words = _words_among(path) if RUDE.isdisjoint(host_words) else host_words + _words_among(path)
+    return _expand(" ".join(words)) or "link"
+
+
+def _words_among(address: str) -> list[str]:
+    """Drop the random letters, which could spell anything."""
+    parts = (part for part in _SYMBOLS.split(address) if part.isalpha())
+    known = (part if part in COMMON else split_joined(part) for part in parts)
+    return " ".join(filter(None, known)).split()
 
 
 def undisguise(word: str) -> str | None:

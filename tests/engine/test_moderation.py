@@ -8,6 +8,7 @@ HARMLESS = {
     "substring": "the classic assassin build from Scunthorpe",
     "game jargon": "skip the trash mobs and pull the boss",
     "identity term": "as a gay muslim I feel at home in this clan",
+    "plain self-description": "I am gay",
     "across words": "that pen is mine, and he has hit level ten",
     "across sentences": "I found a mana pot. Wat do I do with it",
     "self-directed": "wow I am such an idiot today",

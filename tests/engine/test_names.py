@@ -132,7 +132,7 @@ def test_a_blank_name_is_blocked(warden, name):
 
 
 def test_a_name_past_the_limit_is_refused(warden):
-    assert warden.check_name("Wolf " * 40).action == "allow"
+    assert warden.check_name("Wolf " * 39 + "Cunts").action == "block"
     with pytest.raises(EventError, match="limit for a name is 200"):
         warden.check_name("a" * 201)
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import optimize
 
 from chatwarden.events import Event
-from chatwarden.labels import ABUSE
+from chatwarden.labels import ABUSE, LABELS, Label
 from chatwarden.policy.decision import judge
 from chatwarden.policy.loading import load_policy
 from chatwarden.scoring.blend import Blend, Floats, Gate, to_probabilities
@@ -21,11 +21,18 @@ _START = np.array([0.5] * 6 + [0.0] * OUTPUTS)
 # Holds the weights near an even average where rows are too few to say otherwise.
 _PULL_TO_START = 1.0
 # Real chat's toxic rows count extra, or five small classes would seldom beat the large one.
+_REAL_EMPHASIS = dict.fromkeys(LABELS, 9.0) | {
+    Label.NON_TOXIC: 1.0,
+    Label.INSULT: 3.0,
+    Label.OTHER_OFFENSIVE: 3.0,
+    # No higher, rare as it is: its false alarms fall on the players whom it should protect.
+    Label.HATE: 3.0,
+}
 # Model-written text has abuse to spare, so there the harmless rows do.
-_EMPHASIS = 2.5
+_WRITTEN_EMPHASIS = dict.fromkeys(LABELS, 2.5) | dict.fromkeys(ABUSE, 1.0)
 _LONGEST_SETTLED = 50
 _MOST_LOST = 0.01
-_TOXIC_LIMITS = (0.2, 0.15, 0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
+_TOXIC_LIMITS = (0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
 _SELF_HARM_LIMIT = 0.006
 
 
@@ -34,9 +41,12 @@ def fit_blend(
 ) -> Blend:
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
 
-    written = _are_written(examples)
-    abusive = np.array([example.labels <= set(ABUSE) for example in examples])
-    row_weights = np.where(np.where(written, ~abusive, ~possible[:, 0]), _EMPHASIS, 1)
+    row_weights = np.array(
+        [
+            (_WRITTEN_EMPHASIS if each.group else _REAL_EMPHASIS)[min(each.labels)]
+            for each in examples
+        ]
+    )
 
     # The optimiser's steps are too small for float32 to see.
     precise = linear.astype(float), network.astype(float)
@@ -55,10 +65,6 @@ def fit_blend(
     return as_blend(optimize.minimize(objective, _START, bounds=bounds).x.round(4).tolist())
 
 
-def _are_written(examples: Sequence[Example]) -> NDArray[np.bool_]:
-    return np.array([bool(example.group) for example in examples])
-
-
 def fit_gate(
     linear: Floats, blended: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
 ) -> Gate:
@@ -68,9 +74,10 @@ def fit_gate(
     rules = load_policy("standard").rules_for(Event(""))
     acted_on = [judge(row[:-1], rules).action != "allow" for row in together.tolist()]
     caught = ~possible[:, 0] & np.array(acted_on)
-    written = _are_written(examples)
-    # Half the lowest score of any known case, as a margin for those not seen.
-    self_harm_limit = float(alone[self_harm > 0, -1].min(initial=2 * _SELF_HARM_LIMIT)) / 2
+    written = np.array([bool(example.group) for example in examples])
+    # Half the lowest score of any case that the blend notices, as a margin for those not seen.
+    at_risk = (self_harm > 0) & (together[:, -1] >= rules.self_harm) & (lengths <= _LONGEST_SETTLED)
+    self_harm_limit = float(alone[at_risk, -1].min(initial=2 * _SELF_HARM_LIMIT)) / 2
     for toxic_limit in _TOXIC_LIMITS:
         gate = Gate(toxic_limit, round(self_harm_limit, 6), _LONGEST_SETTLED)
         lost = gate.settles(alone, lengths) & caught

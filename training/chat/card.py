@@ -44,6 +44,7 @@ half. It shares its style with the model-written training text, and real chat wi
 
 - Each message is read alone. Banter between friends looks like abuse, and so can a quoted slur.
 - "I will kill you" is a threat or a move in the game, and one line cannot always tell.
+- Identity words still raise the score of harmless talk, "gay" most of all.
 - Veiled hate and sarcasm without a telling word are often missed.
 - GameTox counts "noob", "bot" and "useless team" as insults, and the model follows it.
 - The training text is mostly English, with some Russian and a little German, Polish, Spanish,

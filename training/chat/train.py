@@ -24,6 +24,7 @@ from ..losses import class_weights, focal_loss
 from ..run_folder import RunFolder
 from .batches import Batch, collate, plan_batches, targets
 from .corpus import Row, add_attributions, load_rows
+from .identity import balancing_rows
 from .linear import fit_linear
 from .recipe import Recipe
 from .sampling import draw_epoch
@@ -40,10 +41,14 @@ def train(recipe: Recipe, run: RunFolder, data_dir: Path, cache_dir: Path) -> No
     run.claim("chat", recipe, counts, rows)
     rows = add_attributions(rows, Teacher(recipe.teacher, cache_dir))
     _train_network(rows, recipe, run)
+    _train_linear(rows, recipe, run)
 
+
+def _train_linear(rows: list[Row], recipe: Recipe, run: RunFolder) -> None:
     structlog.get_logger().info("Fitting the linear model")
     # Epochs differ by their samples, so the linear model takes the rows of two.
     drawn = [row for epoch in range(2) for row in draw_epoch(rows, recipe, epoch)]
+    drawn += balancing_rows(rows, recipe.seed)
     with replacing(run.path / model_folder.LINEAR) as path:
         save_file(fit_linear(drawn, recipe.ngram_bits, recipe.ngram_penalty), path)
 

@@ -43,5 +43,6 @@ lexicon both made the generated names and cleaned the real lists.
 - Puns and innuendo without a known word are often missed.
 - A real name that is also a rude word (Dick, Cock, Fuk) goes to review or is blocked.
 - Outside English, it mostly knows what the word lists hold, and those are uneven.
+- Harmless names in other scripts go to review more often than Latin ones.
 - It does not know real people, brands or a game's own lore.
 """

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, special
 
-from chatwarden.names.lexicon import Placement
 from chatwarden.names.scorer import GRADES
 
 from ..data.written import WRITTEN
@@ -15,10 +14,9 @@ from .corpus import GENERATED
 from .own_file import OWN
 from .rows import NameRow
 
-_STEPS = (0.7, 0.5, 0.4, 0.4)
-_START = np.array(
-    [0.3, 0.3, 3, 1.5, 1.5, *(grade * _STEPS[place] for grade in GRADES for place in Placement), -2]
-)
+_MODELS_START = (0.3, 0.3, 3, 1.5, 1.5, 2)
+_PLACEMENT_STEPS = (0.7, 0.5, 0.4, 0.4)
+_START = np.array([*_MODELS_START, *np.outer(GRADES, _PLACEMENT_STEPS).flat, -2])
 # Some kinds of hit are rare in validation, and then stay near where they start.
 _PULL_TO_START = 1.0
 # The LSTM and the n-grams agree so often that a few hundred rows would pick one by chance.
@@ -29,7 +27,7 @@ _WORTH_OF_A_LIST = (10, 200)
 
 
 def fit_weights(features: NDArray[np.float64], rows: Sequence[NameRow]) -> tuple[float, ...]:
-    """Logistic regression in which no evidence can speak for a name."""
+    """Logistic regression with no negative weight, so that each feature keeps its direction."""
     toxic = np.array([row.toxic for row in rows])
     sizes = Counter((row.source, row.toxic) for row in rows)
     worth = np.array(
