@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,6 +41,8 @@ def _rows(data_dir: Path, lines: int) -> Iterator[tuple[str, ...]]:
         ("Dota 2, 45% toxic", heated, _PEER_SAMPLE),
         ("Reddit posts", posts, _PEER_SAMPLE // 3),
     ):
+        # The peer's threads spin for a moment after its work, and would take our cores.
+        time.sleep(2)
         ours = len(texts) / seconds(lambda: warden.check_many(texts))  # noqa: B023
         theirs = peer_sample / seconds(lambda: peer.toxicity(texts[:peer_sample]))  # noqa: B023
         measure = f"`check_many` a second: {name} ({len(texts):,} distinct)"
