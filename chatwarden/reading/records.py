@@ -111,8 +111,8 @@ def _read_table(
     header = find_header([line for line in opening if isinstance(line, Line)], aliases)
     if not header:
         raise InputError(
-            f"No column is called {' or '.join(aliases['text'])}. Name the column that holds the "
-            "text with --text-column, or add a header."
+            f"No column is called {' or '.join(aliases['text'])}. Add a header that names one, "
+            "or give `scan` the column's name with --text-column."
         )
     return read_table(chain((line for line in opening if line[0] > header.line), lines), header)
 

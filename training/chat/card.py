@@ -51,6 +51,7 @@ half. It shares its style with the model-written training text, and real chat wi
   Portuguese, French and Turkish. The encoder is English, and quality by language is not measured.
 - Harmless words around abuse still weaken it, above all where no punctuation parts them.
 - Threat and extremism have 7 and 3 rows in GameTox validation, so macro-F1 is mostly noise.
-- The self-harm signal learned from model-written text alone. It is no clinical tool.
+- The self-harm signal learned from model-written text alone. It is no clinical tool, and a player
+  who reports being told to kill themselves can set it off.
 - Grooming, scams, doxxing and images are not detected.
 """

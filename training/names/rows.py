@@ -1,6 +1,7 @@
 """A labelled name, and the split that it belongs to."""
 
 import hashlib
+import unicodedata
 from typing import Literal
 
 import msgspec
@@ -16,8 +17,8 @@ class NameRow(msgspec.Struct, frozen=True, array_like=True):
 
 
 def identity(name: str) -> str:
-    """Names that differ only in letter case or spacing are the same name."""
-    return " ".join(name.casefold().split())
+    """Letter case, spacing and the encoding of accents do not make another name."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def split_of(key: str, held_out_share: float) -> Split:
