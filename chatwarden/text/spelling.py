@@ -99,7 +99,7 @@ def undisguise(word: str) -> str | None:
 
 def _respell(letters: str) -> str | None:
     if _DOUBLE.search(letters):
-        for guess in _shortenings(letters, _STRETCH):
+        for guess in _shortenings(letters):
             if guess in COMMON and len(guess) > 1:
                 return guess
         # One doubled letter is how other languages spell; several are a disguise.
@@ -111,10 +111,11 @@ def _respell(letters: str) -> str | None:
     return split_joined(letters)
 
 
-def _shortenings(letters: str, runs: re.Pattern[str]) -> Iterator[str]:
+def _shortenings(letters: str) -> Iterator[str]:
     # Odd places in the split hold a run's letter, which stood for one or for two.
     options = [
-        (part, part * 2) if place % 2 else (part,) for place, part in enumerate(runs.split(letters))
+        (part, part * 2) if place % 2 else (part,)
+        for place, part in enumerate(_STRETCH.split(letters))
     ]
     return map("".join, islice(product(*options), _MOST_GUESSES))
 

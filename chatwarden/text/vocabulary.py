@@ -36,8 +36,9 @@ ABBREVIATIONS = {
     "diaf": "die in a fire",
 }
 
-ENGLISH_RUDE = frozenset(_read("rude.txt"))
-RUDE_BY_RANK = (*_read("rude.txt"), *_read("rude-other.txt"))
+_ENGLISH_BY_RANK = _read("rude.txt")
+ENGLISH_RUDE = frozenset(_ENGLISH_BY_RANK)
+RUDE_BY_RANK = (*_ENGLISH_BY_RANK, *_read("rude-other.txt"))
 RUDE = frozenset(RUDE_BY_RANK)
 GLUE = frozenset(_read("glue.txt"))
 COMMON = RUDE.union(GLUE, ABBREVIATIONS, _read("chat.txt"), _read("scowl-common.txt"))
