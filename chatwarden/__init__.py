@@ -1,11 +1,21 @@
 """Self-hosted, real-time moderation of game chat."""
 
-from .errors import ChatwardenError, EventError, ModelError, PolicyError, SettingsError
+from .errors import (
+    CaseError,
+    ChatwardenError,
+    EventError,
+    ModelError,
+    PolicyError,
+    SettingsError,
+    StoreError,
+    StoreUnavailableError,
+)
 from .events import Event
 from .verdicts import Signal, Span, Verdict
 from .warden import Warden
 
 __all__ = [
+    "CaseError",
     "ChatwardenError",
     "Event",
     "EventError",
@@ -14,6 +24,8 @@ __all__ = [
     "SettingsError",
     "Signal",
     "Span",
+    "StoreError",
+    "StoreUnavailableError",
     "Verdict",
     "Warden",
 ]

@@ -5,26 +5,26 @@ from collections.abc import Sequence
 from .events import Event
 from .labels import LABELS, Label
 from .policy import terms
-from .policy.decision import SEVERITY, Judgement, decide, judge
-from .policy.rules import Policy, Rules
+from .policy.decision import Judgement, decide, judge
+from .policy.rules import Policy, PolicyOf, Rules
 from .scoring.chat import ChatScorer, Scores
 from .spans import heaviest, to_spans
 from .text import Normalised, normalise
 from .text.vocabulary import COMMON
-from .verdicts import Action, Signal, Verdict, subject_of
+from .verdicts import SEVERITY, Action, Decision, Signal, Verdict, subject_of
 
 _LABEL_NAMES = tuple(map(str, LABELS))
 _NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
 
 
 class ChatPipeline:
-    def __init__(self, scorer: ChatScorer, policy: Policy) -> None:
+    def __init__(self, scorer: ChatScorer) -> None:
         self._scorer = scorer
-        self._policy = policy
 
-    def judge(self, events: Sequence[Event]) -> list[Verdict]:
+    def judge(self, events: Sequence[Event], policy_of: PolicyOf) -> list[Verdict]:
         texts = [normalise(event.text) for event in events]
-        rules = [self._policy.rules_for(event) for event in events]
+        policies = list(map(policy_of, events))
+        rules = list(map(Policy.rules_for, policies, events))
         matches = [
             rule.terms.find(text.text) if rule.terms else _NO_MATCHES
             for text, rule in zip(texts, rules, strict=True)
@@ -39,7 +39,13 @@ class ChatPipeline:
         remainder_scores = dict(zip(remainders, scores[len(events) :], strict=True))
         return [
             self._verdict(
-                event, texts[row], rules[row], scores[row], remainder_scores.get(row), *matches[row]
+                event,
+                texts[row],
+                policies[row].version,
+                rules[row],
+                scores[row],
+                remainder_scores.get(row),
+                *matches[row],
             )
             for row, event in enumerate(events)
         ]
@@ -48,6 +54,7 @@ class ChatPipeline:
         self,
         event: Event,
         text: Normalised,
+        policy_version: str,
         rules: Rules,
         scores: Scores,
         remainder: Scores | None,
@@ -64,10 +71,12 @@ class ChatPipeline:
                         f"The allowed term “{allowed[0].term}” was left out of the judgement.",
                     )
                 counted, judgement = remainder, excused
-        self_harm = scores.self_harm >= rules.self_harm
+        self_harm = scores.self_harm >= rules.self_harm and not rules.exempt
         blocked_terms = list(dict.fromkeys(match.term for match in blocked)) if blocked else ()
-        action, reasons, effects = decide(
-            event, judgement, self_harm=self_harm, blocked_terms=blocked_terms
+        action, reasons, effects = (
+            Decision(Action.ALLOW)
+            if rules.exempt
+            else decide(event, judgement, self_harm=self_harm, blocked_terms=blocked_terms)
         )
         score = round(1 - counted.classes[0], 4)
         weights: dict[int, float] = {}
@@ -87,7 +96,7 @@ class ChatPipeline:
             reasons=reasons + excuse,
             effects=effects,
             model=self._scorer.version,
-            policy=self._policy.version,
+            policy=policy_version,
         )
 
 

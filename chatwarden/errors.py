@@ -25,6 +25,18 @@ class ModelError(ChatwardenError):
     """A model folder is missing, damaged or too new."""
 
 
+class StoreError(ChatwardenError):
+    """The store cannot be used as it is set up."""
+
+
+class StoreUnavailableError(StoreError):
+    """The store is down, full or busy. It is safe to try the same events again."""
+
+
+class CaseError(ChatwardenError):
+    """A case is unknown, or cannot take this step."""
+
+
 class MissingExtraError(ChatwardenError):
     def __init__(self, extra: str, module: str | None) -> None:
         super().__init__(

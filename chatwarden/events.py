@@ -43,6 +43,10 @@ class Event(msgspec.Struct, frozen=True, gc=False):
             )
 
 
+def is_from_discord(source: str | None) -> bool:
+    return source is not None and source.strip().lower() == "discord"
+
+
 def parse_event(fields: Mapping[str, Any]) -> Event:
     """Build an event from outside data. A null field is a missing one."""
     given = {name: value for name, value in fields.items() if value is not None}

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import msgspec
+from platformdirs import user_data_path
 
 from .errors import SettingsError
 from .scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_NAME_MODEL
@@ -18,6 +19,12 @@ class Settings(msgspec.Struct, frozen=True):
     # Folders that `chatwarden export` wrote.
     chat_model: str = str(SHIPPED_CHAT_MODEL)
     name_model: str = str(SHIPPED_NAME_MODEL)
+    # A file or a Redis URL.
+    store: str = msgspec.field(
+        default_factory=lambda: str(user_data_path("chatwarden") / "store.sqlite3")
+    )
+    store_key: str = ""
+    retention_days: str = "30"
 
 
 def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:
@@ -26,7 +33,9 @@ def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:
     for name, value in values.items():
         if name not in names:
             raise SettingsError(f"{SETTINGS_FILE}: {name} is no setting. {suggest(name, names)}")
-        if not isinstance(value, str):
+        if name == "retention_days":
+            values[name] = str(value)
+        elif not isinstance(value, str):
             raise SettingsError(f"{SETTINGS_FILE}: {name} must be text. Put it in quotes.")
     for name in names:
         if value := flags.get(name) or os.environ.get(f"CHATWARDEN_{name.upper()}"):

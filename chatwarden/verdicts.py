@@ -1,5 +1,6 @@
 """What comes out of the pipeline."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,9 @@ class Action(StrEnum):
     WARN = "warn"
     HIDE = "hide"
     ESCALATE = "escalate"
+
+
+SEVERITY: dict[str, int] = {action: rank for rank, action in enumerate(Action)}
 
 
 class NameAction(StrEnum):
@@ -34,37 +38,67 @@ class Span(msgspec.Struct, frozen=True, gc=False):
     weight: float
 
 
-class _Effect(msgspec.Struct, frozen=True, gc=False):
+class _Effect(msgspec.Struct, frozen=True, gc=False, tag_field="type"):
     community: str
     channel: str | None
     author: str | None
     message: str | None
 
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
 
-class Delete(_Effect, frozen=True, kw_only=True):
-    type: Literal["delete"] = "delete"
+
+class Delete(_Effect, frozen=True, tag="delete"):
+    pass
 
 
-class Notify(_Effect, frozen=True, kw_only=True):
-    """Tell the author. `text` is ours, and never quotes theirs."""
+class Notify(_Effect, frozen=True, kw_only=True, tag="notify"):
+    """Tell the author. `text` is ours, and never quotes theirs. `case` is what they can appeal."""
 
-    type: Literal["notify"] = "notify"
-    notice: Literal["warning", "hidden", "support", "name"]
+    notice: Literal["warning", "hidden", "support", "name", "decision"]
     text: str
+    case: str | None = None
 
 
-class OpenCase(_Effect, frozen=True, kw_only=True):
-    """Call a moderator."""
+class Timeout(_Effect, frozen=True, kw_only=True, tag="timeout"):
+    """`until` counts from the event's own time, so for a late event it may have passed."""
 
-    type: Literal["case"] = "case"
+    seconds: int
+    until: datetime
+
+
+class OpenCase(_Effect, frozen=True, kw_only=True, tag="case"):
+    """Call a moderator. A raid's case `replaces` those that its first messages opened."""
+
     topic: str
     urgent: bool
+    case: str | None = None
+    replaces: tuple[str, ...] = ()
 
 
-Effect = Delete | Notify | OpenCase
+class Restore(_Effect, frozen=True, tag="restore"):
+    pass
 
 
-def target_of(event: Event) -> tuple[str, str | None, str | None, str | None]:
+class LiftTimeout(_Effect, frozen=True, tag="lift_timeout"):
+    pass
+
+
+class ApproveName(_Effect, frozen=True, tag="approve_name"):
+    pass
+
+
+class RejectName(_Effect, frozen=True, tag="reject_name"):
+    pass
+
+
+Effect = Delete | Notify | Timeout | OpenCase | Restore | LiftTimeout | ApproveName | RejectName
+# Community, channel, author and message.
+Target = tuple[str, str | None, str | None, str | None]
+
+
+def target_of(event: Event) -> Target:
     """The first arguments of any effect."""
     return event.community, event.channel, event.author, event.id
 
@@ -92,6 +126,15 @@ class Verdict(msgspec.Struct, frozen=True, gc=False):
     effects: tuple[Effect, ...]
     model: str
     policy: str
+
+    @property
+    def speaks_of_self_harm(self) -> bool:
+        signal = self.signals.get("self_harm")
+        return signal is not None and signal.label == "yes"
+
+    @property
+    def needs_action(self) -> bool:
+        return self.action != "allow" or bool(self.effects)
 
     def to_json(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -12,7 +12,9 @@ from .events import Event, Kind
 from .names.pipeline import NamePipeline
 from .names.scorer import NameScorer
 from .policy.loading import load_policy
+from .policy.rules import Policy, PolicyOf
 from .scoring.chat import ChatScorer
+from .scoring.screen import Screen
 from .settings import load_settings
 from .verdicts import Verdict
 
@@ -33,41 +35,53 @@ class Warden:
         name_model: PathLike | None = None,
     ) -> None:
         settings = load_settings(policy=policy, chat_model=chat_model, name_model=name_model)
-        self._policy = load_policy(settings.policy)
+        self.policy = load_policy(settings.policy)
         self._chat_scorer = ChatScorer(Path(settings.chat_model))
-        self._chat = ChatPipeline(self._chat_scorer, self._policy)
+        self._chat = ChatPipeline(self._chat_scorer)
+        self._chat_model = Path(settings.chat_model).absolute()
         self._name_model = Path(settings.name_model).absolute()
 
     @cached_property
     def _names(self) -> NamePipeline:
         # Loaded on first use, so that chat starts sooner.
-        return NamePipeline(NameScorer(self._chat_scorer, self._name_model), self._policy)
+        return NamePipeline(NameScorer(self._chat_scorer, self._name_model))
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(self._chat_model)
 
     def check(self, text: str) -> Verdict:
-        return self._chat.judge([Event(text)])[0]
+        return self._chat.judge([Event(text)], self._own_policy)[0]
 
     def check_many(self, texts: Iterable[str]) -> list[Verdict]:
         """The same verdicts as `check`, in order, and many times faster."""
         return self.check_events(_events(texts, "chat"))
 
     def check_name(self, name: str) -> Verdict:
-        return self._names.judge([Event(name, kind="name")])[0]
+        return self._names.judge([Event(name, kind="name")], self._own_policy)[0]
 
     def check_names(self, names: Iterable[str]) -> list[Verdict]:
         return self.check_events(_events(names, "name"))
 
     def check_events(self, events: Iterable[Event]) -> list[Verdict]:
         """Judge events of either kind, in order. Channel and profile choose the rules."""
+        return self.check_under(events, self._own_policy)
+
+    def check_under(self, events: Iterable[Event], policy_of: PolicyOf) -> list[Verdict]:
+        """As `check_events`, with a policy chosen for each event."""
         verdicts: list[Verdict] = []
         for batch in in_batches(events, lambda event: len(event.text)):
             chat = [event for event in batch if event.kind == "chat"]
             names = [event for event in batch if event.kind == "name"]
             judged = {
-                "chat": iter(self._chat.judge(chat)),
-                "name": iter(self._names.judge(names) if names else ()),
+                "chat": iter(self._chat.judge(chat, policy_of)),
+                "name": iter(self._names.judge(names, policy_of) if names else ()),
             }
             verdicts += [next(judged[event.kind]) for event in batch]
         return verdicts
+
+    def _own_policy(self, _: Event) -> Policy:
+        return self.policy
 
 
 def _events(texts: Iterable[str], kind: Kind) -> Iterator[Event]:

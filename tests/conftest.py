@@ -32,7 +32,7 @@ def cli(tmp_path):
             capture_output=True,
             encoding="utf-8",
             cwd=tmp_path,
-            env=os.environ | (env or {}),
+            env=os.environ | {"CHATWARDEN_STORE": str(tmp_path / "store.db")} | (env or {}),
             timeout=300,
         )
 

@@ -21,8 +21,10 @@ from .run_folder import RunFolder
 __all__ = ["Changes", "compare_thesis_models"]
 
 
-def train_chat(run: Path, changes: Changes, data_dir: Path, cache_dir: Path) -> None:
-    chat_training.train(changes.applied_to(Recipe()), RunFolder(run), data_dir, cache_dir)
+def train_chat(
+    run: Path, changes: Changes, own_file: Path | None, data_dir: Path, cache_dir: Path
+) -> None:
+    chat_training.train(changes.applied_to(Recipe()), RunFolder(run), data_dir, cache_dir, own_file)
 
 
 def train_names(

@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 import onnx
 
+from chatwarden.files import replacing
 from chatwarden.scoring import model_folder
 
 from .data.catalogue import catalogue
-from .files import replacing
 from .run_folder import Plan
 
 _OWN_SOURCES = {

@@ -9,10 +9,10 @@ import structlog
 import torch
 
 from chatwarden.events import Kind
+from chatwarden.files import replacing
 from chatwarden.scoring.model_folder import LINEAR
 
 from .errors import TrainingError
-from .files import replacing
 
 _PLAN = "plan.json"
 _CHECKPOINT = "checkpoint.pt"

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ChatwardenError
-from . import check, demo, doctor, scan, training
+from . import cases, check, community, demo, doctor, players, scan, training
 from .display import printable
 
 app = typer.Typer(
@@ -21,6 +21,9 @@ app = typer.Typer(
 app.command(context_settings={"ignore_unknown_options": True})(check.check)
 for command in scan.scan, demo.demo, doctor.doctor:
     app.command()(command)
+app.add_typer(cases.app, name="cases", rich_help_panel=cases.PANEL)
+for store_command in community.community, players.player, players.forget:
+    app.command(rich_help_panel=cases.PANEL)(store_command)
 app.add_typer(training.data, name="data", rich_help_panel=training.PANEL)
 for training_command in training.train, training.evaluate, training.export:
     app.command(rich_help_panel=training.PANEL)(training_command)

@@ -11,7 +11,7 @@ from .options import OutputFormat
 def check(
     text: Annotated[str, typer.Argument(help="The text, in quotes.")],
     name: Annotated[bool, typer.Option("--name", help="Judge it as a name.")] = False,
-    output_format: Annotated[OutputFormat, typer.Option("--format")] = OutputFormat.TABLE,
+    output_format: options.Format = OutputFormat.TABLE,
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,

@@ -1,12 +1,15 @@
 """Verdicts for people to read. Players' text can never act on the terminal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
+import msgspec
 import regex
 import typer
 
-from ..verdicts import Span, Verdict
+from ..policy.strikes import describe_minutes
+from ..verdicts import OpenCase, Span, Timeout, Verdict
 
 _COLOURS = {"allow": "green", "warn": "yellow", "hide": "red", "escalate": "magenta"}
 _COLOURS |= {"review": "yellow", "block": "red"}
@@ -45,21 +48,43 @@ def _shortened(text: str, room: int) -> str:
     return printable(text)
 
 
-def speaks_of_self_harm(verdict: Verdict) -> bool:
-    signal = verdict.signals.get("self_harm")
-    return signal is not None and signal.label == "yes"
-
-
 def styled_action(verdict: Verdict) -> str:
     return typer.style(f"{verdict.action:<8}", fg=_COLOURS[verdict.action], bold=True)
 
 
 def table_row(text: str, verdict: Verdict) -> str:
-    label = "self_harm" if speaks_of_self_harm(verdict) else verdict.label
+    label = "self_harm" if verdict.speaks_of_self_harm else verdict.label
     return (
         f"{printable(verdict.id or ''):<{_ID_WIDTH}} {styled_action(verdict)} {label:<15} "
-        f"{verdict.score:5.2f}  {marked(text, verdict.spans)}"
+        f"{verdict.score:5.2f}  {marked(text, verdict.spans)}{_consequences(verdict)}"
     )
+
+
+def _consequences(verdict: Verdict) -> str:
+    """What the action does not show."""
+    notes = []
+    if (pieces := sum(effect.type == "delete" for effect in verdict.effects)) > 1:
+        notes.append(f"split over {pieces} messages")
+    for effect in verdict.effects:
+        if isinstance(effect, Timeout):
+            notes.append(f"timeout of {describe_minutes(effect.seconds / 60)}")
+        elif isinstance(effect, OpenCase) and effect.topic in {"raid", "repeated_abuse"}:
+            notes.append(f"case: {effect.topic}")
+    return typer.style(f"  [{', '.join(notes)}]", fg="cyan") if notes else ""
+
+
+def when(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M} UTC"
+
+
+def echo_json(value: object) -> None:
+    typer.echo(msgspec.json.encode(value))
+
+
+def echo_fields(fields: Iterable[tuple[str, object]]) -> None:
+    for name, value in fields:
+        if value is not None and value != "":
+            typer.echo(f"{name:<12} {printable(str(value))}")
 
 
 class Summary:
@@ -71,7 +96,7 @@ class Summary:
     def add(self, verdicts: Sequence[Verdict]) -> None:
         self.judged += len(verdicts)
         self._counts.update(verdict.action for verdict in verdicts)
-        self._counts["self_harm"] += sum(map(speaks_of_self_harm, verdicts))
+        self._counts["self_harm"] += sum(verdict.speaks_of_self_harm for verdict in verdicts)
 
     def describe(self) -> str:
         counts = [

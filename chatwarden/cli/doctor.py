@@ -18,17 +18,21 @@ from .display import printable
 
 
 def doctor(
+    store: options.Store = None,
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
 ) -> None:
     """Check the set-up."""
-    settings = load_settings(policy=policy, chat_model=chat_model, name_model=name_model)
+    settings = load_settings(
+        store=store, policy=policy, chat_model=chat_model, name_model=name_model
+    )
     checks: dict[str, Callable[[], str]] = {
         "install": _describe_install,
         "policy": lambda: load_policy(settings.policy).version,
         "chat model": lambda: _try_model(settings, "chat", Path(settings.chat_model)),
         "name model": lambda: _try_model(settings, "name", Path(settings.name_model)),
+        "store": lambda: _try_store(settings.store),
     }
     failed = []
     for name, run in checks.items():
@@ -48,6 +52,15 @@ def _describe_install() -> str:
         f"chatwarden {version('chatwarden')}, Python {platform.python_version()}, "
         f"ONNX Runtime {version('onnxruntime')}, {usable_cores()} cores; training extra {training}"
     )
+
+
+def _try_store(store: str) -> str:
+    if "://" not in store and not Path(store).expanduser().exists():
+        return f"{store} will be made on first use"
+    with options.memory_at(store) as memory:
+        return (
+            f"{memory.store.backend.name}, key right, {len(memory.communities.ids())} communities"
+        )
 
 
 def _try_model(settings: Settings, kind: Kind, folder: Path) -> str:

@@ -15,10 +15,12 @@ from ..events import Event, Kind
 from ..reading.events import event_columns, to_events
 from ..reading.lines import BadRecord
 from ..reading.records import InputFormat, open_file, read_records
+from ..reading.times import Dates
 from ..verdicts import Verdict
 from ..warden import Warden
 from . import options
 from .display import TABLE_HEADER, Summary, printable, table_row
+from .scan_memory import ScanMemory
 
 
 class ScanFormat(StrEnum):
@@ -36,11 +38,21 @@ def scan(
     flagged: Annotated[
         bool, typer.Option("--flagged", help="Leave out verdicts that call for nothing.")
     ] = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Use the store: its settings, strikes and cases.")
+    ] = False,
+    stateless: Annotated[
+        bool, typer.Option("--stateless", help="Judge each record alone: no strikes or context.")
+    ] = False,
+    dates: Annotated[
+        Dates | None, typer.Option(help="How to read a date such as 03/01/2027.")
+    ] = None,
     text_column: Annotated[str | None, typer.Option(help="The column that holds the text.")] = None,
     input_format: Annotated[
         InputFormat | None, typer.Option(help="The default follows the file's suffix.")
     ] = None,
     encoding: Annotated[str, typer.Option(help="Such as cp1252 or utf-16.")] = "utf-8-sig",
+    store: options.Store = None,
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
@@ -49,23 +61,29 @@ def scan(
     # Imported here, since rich would add a twentieth of a second to every `check`.
     from .scan_progress import ScanProgress
 
+    if record and stateless:
+        raise InputError("--record and --stateless ask for opposite things. Leave one out.")
     as_table = output_format is ScanFormat.TABLE or (not output_format and sys.stdout.isatty())
     name = "standard input" if file == Path("-") else str(file)
     warden = Warden(policy, chat_model=chat_model, name_model=name_model)
     kind: Kind = "name" if names else "chat"
     summary = Summary()
     started = time.perf_counter()
-    with _opened(file) as stream, ScanProgress(stream) as progress:
+    with (
+        _opened(file) as stream,
+        ScanMemory(warden, store, record=record, stateless=stateless) as judge,
+        ScanProgress(stream) as progress,
+    ):
         columns = event_columns(kind, text_column)
         records = read_records(stream, name, columns, input_format=input_format, encoding=encoding)
         batcher = in_batches if stream.seekable() else in_live_batches
-        for batch in batcher(to_events(records, kind), _size):
+        for batch in batcher(to_events(records, kind, Dates.IGNORE if stateless else dates), _size):
             events = [item for item in batch if isinstance(item, Event)]
-            verdicts = warden.check_events(events)
+            verdicts = judge.check_events(events)
             shown = [
                 (event, verdict)
                 for event, verdict in zip(events, verdicts, strict=True)
-                if not flagged or verdict.action != "allow" or verdict.effects
+                if not flagged or verdict.needs_action
             ]
             with progress.hidden(summary.judged + len(verdicts)):
                 if as_table and verdicts and not summary.judged:

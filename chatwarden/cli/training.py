@@ -69,7 +69,7 @@ def train(
     preset: Annotated[
         str | None, typer.Option(help="Names: one of the thesis's networks, such as lstm-l4.")
     ] = None,
-    csv: Annotated[Path | None, typer.Option(help="Names: your own labelled file.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Your own labelled file.")] = None,
     epochs: int | None = None,
     seed: int | None = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
@@ -78,14 +78,14 @@ def train(
     """Train a chat model or a name model. Repeat the command to resume."""
     with _training_extra():
         from chatwarden.training import commands
-    if not names and (preset or csv):
-        raise ChatwardenError("--preset and --csv are for name models. Add --names.")
+    if not names and preset:
+        raise ChatwardenError("--preset is for name models. Add --names.")
     run = run or Path("runs", "names" if names else "chat")
     changes = commands.Changes(recipe, without or [], encoder=encoder, epochs=epochs, seed=seed)
     if names:
         commands.train_names(run, changes, preset, csv, data_dir)
     else:
-        commands.train_chat(run, changes, data_dir, cache_dir)
+        commands.train_chat(run, changes, csv, data_dir, cache_dir)
     typer.echo(f"Trained. Next: chatwarden export {run} MODEL_FOLDER")
 
 

@@ -4,29 +4,30 @@ from collections.abc import Sequence
 
 from ..events import Event
 from ..policy.name_decision import Finding, FindingKind, decide_name
-from ..policy.rules import Policy, Rules
+from ..policy.rules import Policy, PolicyOf, Rules
 from ..spans import merged
-from ..verdicts import Span, Verdict, subject_of
+from ..verdicts import Decision, NameAction, Span, Verdict, subject_of
 from .lexicon import Hit, Placement
 from .scorer import NameScore, NameScorer
 from .spelling import Spelling
 
 
 class NamePipeline:
-    def __init__(self, scorer: NameScorer, policy: Policy) -> None:
+    def __init__(self, scorer: NameScorer) -> None:
         self._scorer = scorer
-        self._policy = policy
 
-    def judge(self, events: Sequence[Event]) -> list[Verdict]:
-        rules = [self._policy.rules_for(event) for event in events]
+    def judge(self, events: Sequence[Event], policy_of: PolicyOf) -> list[Verdict]:
+        policies = list(map(policy_of, events))
+        rules = list(map(Policy.rules_for, policies, events))
         spellings = [Spelling(event.text) for event in events]
         remainders = list(map(_without_allowed_terms, spellings, rules))
         scores = self._scorer.score(remainders)
-        return list(map(self._verdict, events, rules, spellings, remainders, scores))
+        return list(map(self._verdict, events, policies, rules, spellings, remainders, scores))
 
     def _verdict(
         self,
         event: Event,
+        policy: Policy,
         rules: Rules,
         whole: Spelling,
         remainder: Spelling,
@@ -46,7 +47,11 @@ class NamePipeline:
         ]
         if score >= min(thresholds.review, thresholds.block):
             findings += self._explain(remainder, scored)
-        decision = decide_name(event, score, findings, thresholds, is_blank=whole.is_blank)
+        decision = (
+            Decision(NameAction.ALLOW)
+            if rules.exempt
+            else decide_name(event, score, findings, thresholds, is_blank=whole.is_blank)
+        )
         return Verdict(
             *subject_of(event),
             action=decision.action.value,
@@ -58,7 +63,7 @@ class NamePipeline:
             reasons=decision.reasons,
             effects=decision.effects,
             model=self._scorer.version,
-            policy=self._policy.version,
+            policy=policy.version,
         )
 
     def _explain(self, spelling: Spelling, scored: NameScore) -> list[Finding]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..events import Event
 from ..labels import ABUSE, Label
-from ..verdicts import Action, Decision, Delete, Effect, Notify, OpenCase, target_of
+from ..verdicts import SEVERITY, Action, Decision, Delete, Effect, Notify, OpenCase, target_of
 from .rules import Rules, Thresholds
 
 SUPPORT = (
@@ -20,7 +20,6 @@ _DESCRIPTIONS = {
     Label.THREAT: "a threat or a wish of harm",
     Label.EXTREMISM: "extremism",
 }
-SEVERITY = {action: rank for rank, action in enumerate(Action)}
 
 
 class Judgement(NamedTuple):

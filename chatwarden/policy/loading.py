@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,8 +13,10 @@ from ..errors import PolicyError
 from ..names.impersonation import ReservedNames
 from ..text import normalise
 from ..toml_file import read_toml, suggest
+from . import memory_tables
 from .presets import NAME_PRESETS, PRESETS, SELF_HARM
 from .rules import NEVER, NameRules, NameThresholds, Policy, Rules, Thresholds
+from .tables import table
 from .terms import Terms
 
 _RULE_KEYS = (
@@ -23,6 +26,7 @@ _RULE_KEYS = (
     "allowed_terms",
     "blocked_terms",
     "reserved_names",
+    "exempt",
 )
 _SECTION_KINDS = ("channels", "profiles")
 
@@ -42,27 +46,34 @@ def load_policy(name_or_path: str) -> Policy:
         raise PolicyError(f"{path}: {error}") from None
 
 
-def build_policy(document: dict[str, Any], name: str) -> Policy:
-    """A channel's section changes the top level's rules, and a profile's changes those."""
-    _table(document, "", (*_RULE_KEYS, *_SECTION_KINDS))
+def build_policy(document: dict[str, Any], name: str, over: Policy | None = None) -> Policy:
+    """A channel's section changes the top level's rules, and a profile's changes those.
+
+    At each of these levels, `document` changes what the policy that it lies `over` says.
+    """
+    table(document, "", (*_RULE_KEYS, *_SECTION_KINDS, *memory_tables.NAMES))
+    documents = (*over.documents, document) if over else (document,)
     names = NameRules(NAME_PRESETS["standard"], ReservedNames())
-    base = _apply(document, "", Rules(PRESETS["standard"], SELF_HARM, Terms(), names))
-    channels, profiles = (_sections(document, kind) for kind in _SECTION_KINDS)
+    base = Rules(PRESETS["standard"], SELF_HARM, Terms(), names)
+    base = _apply_all(documents, "", base)
+    channels, profiles = (_sections(documents, kind) for kind in _SECTION_KINDS)
     by_channel: dict[str | None, Rules] = {None: base}
-    for channel, section in channels.items():
-        by_channel[channel] = _apply(section, f"channels.{channel}.", base)
+    for channel, sections in channels.items():
+        by_channel[channel] = _apply_all(sections, f"channels.{channel}.", base)
     rules: dict[tuple[str | None, str | None], Rules] = {}
     for key, channel_rules in by_channel.items():
         rules[key, None] = channel_rules
-        for profile, section in profiles.items():
-            rules[key, profile] = _apply(section, f"profiles.{profile}.", channel_rules)
-    return Policy(f"{name}-{_digest(rules)}", rules)
+        for profile, sections in profiles.items():
+            rules[key, profile] = _apply_all(sections, f"profiles.{profile}.", channel_rules)
+    strikes, context = memory_tables.read(documents, _RULE_KEYS)
+    digest = _digest([{repr(key): value for key, value in rules.items()}, strikes, context])
+    return Policy(name, f"{name}-{digest}", documents, strikes, context, rules)
 
 
-def _digest(rules: dict[tuple[str | None, str | None], Rules]) -> str:
+def _digest(rules: object) -> str:
     """The version changes with the rules in force, not with the file's layout."""
     content = msgspec.json.encode(
-        {repr(key): value for key, value in rules.items()},
+        rules,
         enc_hook=lambda part: (
             [part.allowed, part.blocked] if isinstance(part, Terms) else part.names
         ),
@@ -71,21 +82,18 @@ def _digest(rules: dict[tuple[str | None, str | None], Rules]) -> str:
     return hashlib.sha256(content).hexdigest()[:8]
 
 
-def _sections(document: dict[str, Any], kind: str) -> dict[str, dict[str, Any]]:
-    sections = _table(document.get(kind, {}), f"{kind}.")
-    return {name: _table(value, f"{kind}.{name}.", _RULE_KEYS) for name, value in sections.items()}
+def _sections(documents: Iterable[dict[str, Any]], kind: str) -> dict[str, list[dict[str, Any]]]:
+    sections = defaultdict(list)
+    for document in documents:
+        for name, value in table(document.get(kind, {}), f"{kind}.").items():
+            sections[name].append(table(value, f"{kind}.{name}.", _RULE_KEYS))
+    return sections
 
 
-def _table(value: object, at: str, keys: Collection[str] | None = None) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise PolicyError(f"{at[:-1]} must be a table. Write [{at[:-1]}] with its keys below.")
-    for key in value:
-        if keys is not None and key not in keys:
-            hint = suggest(key, keys)
-            if key in _RULE_KEYS:
-                hint = "Move it above the first [table]."
-            raise PolicyError(f"{at}{key} is not a known key. {hint}")
-    return value
+def _apply_all(sections: Iterable[dict[str, Any]], at: str, rules: Rules) -> Rules:
+    for section in sections:
+        rules = _apply(section, at, rules)
+    return rules
 
 
 def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
@@ -94,7 +102,7 @@ def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
         if (preset := str(section["preset"]).strip().lower()) not in PRESETS:
             raise PolicyError(f"{at}preset names no preset. {suggest(preset, PRESETS)}")
         chat, names = PRESETS[preset], NAME_PRESETS[preset]
-    given = _table(section.get("thresholds", {}), f"{at}thresholds.", [*chat, "name"])
+    given = table(section.get("thresholds", {}), f"{at}thresholds.", [*chat, "name"], _RULE_KEYS)
     chat = {label: _ladder(given, label, at, inherited) for label, inherited in chat.items()}
     reserved = rules.names.reserved
     if added := _term_list(section, at, "reserved_names"):
@@ -103,12 +111,14 @@ def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
     if "self_harm" in section:
         self_harm = _threshold(section["self_harm"], f"{at}self_harm")
     name_rules = NameRules(_ladder(given, "name", at, names), reserved)
-    return Rules(chat, self_harm, _terms(section, at, rules.terms), name_rules)
+    if not isinstance(exempt := section.get("exempt", rules.exempt), bool):
+        raise PolicyError(f"{at}exempt must be true or false, without quotes. Correct it.")
+    return Rules(chat, self_harm, _terms(section, at, rules.terms), name_rules, exempt)
 
 
 def _ladder(thresholds: dict[str, Any], row: str, section_at: str, inherited: Ladder) -> Ladder:
     at, actions = f"{section_at}thresholds.{row}.", inherited.__struct_fields__
-    given = _table(thresholds.get(row, {}), at, actions)
+    given = table(thresholds.get(row, {}), at, actions, _RULE_KEYS)
     values = {
         action: _threshold(given[action], at + action) for action in actions if action in given
     }

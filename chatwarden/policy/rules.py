@@ -1,12 +1,15 @@
 """A policy, as values."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
 from ..events import Event
 from ..labels import Label
 from ..names.impersonation import ReservedNames
+from .strikes import StrikeRules
 from .terms import Terms
 
 NEVER = math.inf
@@ -35,13 +38,30 @@ class Rules(msgspec.Struct, frozen=True):
     self_harm: float
     terms: Terms
     names: NameRules
+    exempt: bool = False
+
+
+class ContextRules(msgspec.Struct, frozen=True):
+    """The longest pause inside a split message, and what makes a raid. No seconds, no check."""
+
+    split_seconds: float = 20
+    raid_seconds: float = 60
+    raid_accounts: int = 5
 
 
 class Policy(msgspec.Struct, frozen=True):
+    name: str
     version: str
+    # What it was built from, each laid over the one before.
+    documents: tuple[dict[str, Any], ...]
+    strikes: StrikeRules
+    context: ContextRules
     # By channel and profile, with None for any that the policy does not name.
     rules: dict[tuple[str | None, str | None], Rules]
 
     def rules_for(self, event: Event) -> Rules:
         channel = event.channel if (event.channel, None) in self.rules else None
         return self.rules.get((channel, event.profile)) or self.rules[channel, None]
+
+
+PolicyOf = Callable[[Event], Policy]

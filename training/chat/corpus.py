@@ -16,6 +16,7 @@ from chatwarden.text import normalise
 from ..data.catalogue import read_rows
 from ..data.written import WRITTEN
 from ..errors import TrainingError
+from ..own_labels import OWN
 from .examples import Example, Labels
 from .recipe import Recipe
 from .sources import SOURCES, written_held_out
@@ -37,22 +38,23 @@ class Row(msgspec.Struct, frozen=True):
     attributions: NDArray[np.float32] | None = None
 
 
-def load_rows(recipe: Recipe, data_dir: Path) -> list[Row]:
-    """A text that several sources hold takes the label of the first."""
+def load_rows(recipe: Recipe, data_dir: Path, own: Iterable[Example] = ()) -> list[Row]:
+    """A text that several sources hold takes the label of the first, and `own` comes first."""
     names = [name for name in SOURCES if recipe.sources.get(name)]
     if not names:
         raise TrainingError("Every source is left out. Keep at least one.")
     reserved = {_fingerprint(normalise(text).text) for text in _evaluation_texts(names, data_dir)}
     rows: dict[str, Row] = {}
-    for name in names:
-        for row in _merge_repeats(SOURCES[name].read(data_dir), name):
+    for name, examples in (OWN, own), *((name, SOURCES[name].read(data_dir)) for name in names):
+        for row in _merge_repeats(examples, name):
             if 0 < len(row.text) <= WINDOW and not _is_reserved(row, reserved):
                 rows.setdefault(row.text, row)
     return list(rows.values())
 
 
 def add_attributions(rows: list[Row], teacher: Teacher) -> list[Row]:
-    taught = [row.text for row in rows if SOURCES[row.source].taught]
+    # The teacher's scores are cached, which is no place for a studio's players' text.
+    taught = [row.text for row in rows if row.source != OWN and SOURCES[row.source].taught]
     attributions = dict(zip(taught, teacher.attributions(taught), strict=True))
     return [msgspec.structs.replace(row, attributions=attributions.get(row.text)) for row in rows]
 

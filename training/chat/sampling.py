@@ -10,10 +10,13 @@ from chatwarden.labels import Label
 from chatwarden.scoring.windows import WINDOW
 
 from ..data.written import WRITTEN
+from ..own_labels import OWN
 from .corpus import Row
 from .recipe import Recipe
 
 _AUGMENTED_BELOW = 100
+# A studio's own rows are few, and they are the ones that it cares about.
+_OWN_RATE = 3
 _THIRD_PERSONS = (
     ("he", "him", "his", "himself"),
     ("she", "her", "her", "herself"),
@@ -29,7 +32,7 @@ def draw_epoch(rows: list[Row], recipe: Recipe, epoch: int) -> list[Row]:
     drawn = []
     for row in rows:
         rare = _rare_class(row, recipe)
-        rate = recipe.sources[row.source] * row.copies
+        rate = (_OWN_RATE if row.source == OWN else recipe.sources[row.source]) * row.copies
         if rare:
             rate = max(rate, min(recipe.most_repeats, recipe.oversampling[rare] / sizes[rare]))
         for repeat in range(int(rate + chance.random())):

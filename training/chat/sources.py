@@ -36,7 +36,7 @@ def _clean(text: str) -> str:
     return " ".join(_PLACEHOLDERS.sub(" ", html.unescape(text)).split())
 
 
-def _passed(text: str, if_rude: Labels = _MAYBE_SWEARING) -> Labels:
+def passed(text: str, if_rude: Labels = _MAYBE_SWEARING) -> Labels:
     """Most sources let through swearing, and some insults, that GameTox marks."""
     return _HARMLESS if RUDE.isdisjoint(re.findall(r"\w+", normalise(text).text)) else if_rude
 
@@ -53,17 +53,17 @@ def _conda(data_dir: Path) -> Iterator[Example]:
         if row["intentClass"] == "E":
             yield Example(text, _RUDE | {Label.THREAT})
         elif row["intentClass"] == "I":
-            yield Example(text, _passed(text, _MAYBE_INSULT) | {Label.OTHER_OFFENSIVE})
+            yield Example(text, passed(text, _MAYBE_INSULT) | {Label.OTHER_OFFENSIVE})
         else:
-            yield Example(text, _passed(text, _MAYBE_INSULT))
+            yield Example(text, passed(text, _MAYBE_INSULT))
 
 
 def _cad(data_dir: Path) -> Iterator[Example]:
     for row in read_rows(data_dir, "cad/cad_v1_1_train.tsv", delimiter="\t"):
         text = _clean(row["text"])
         if row["labels"] in {"Neutral", "CounterSpeech"}:
-            yield Example(text, _passed(text, _MAYBE_INSULT), self_harm=None)
-        elif _passed(text) != _HARMLESS:
+            yield Example(text, passed(text, _MAYBE_INSULT), self_harm=None)
+        elif passed(text) != _HARMLESS:
             # The rest of its abuse was judged with the thread in view.
             yield Example(text, _PERSONAL)
 
@@ -74,7 +74,7 @@ def _convabuse(data_dir: Path) -> Iterator[Example]:
         votes[row["user"]].append(row["is_abuse.1"] == "1")
     for text, harmless in votes.items():
         if mean(harmless) > 0.9:
-            yield Example(text, _passed(text), self_harm=None)
+            yield Example(text, passed(text), self_harm=None)
         elif mean(harmless) < 0.2:
             yield Example(text, _RUDE | {Label.THREAT})
 
@@ -86,13 +86,13 @@ def _davidson(data_dir: Path) -> Iterator[Example]:
         if row["class"] == "0":
             yield Example(text, _PERSONAL)
         elif row["neither"] == row["count"]:
-            yield Example(text, _passed(text, _MAYBE_INSULT))
+            yield Example(text, passed(text, _MAYBE_INSULT))
 
 
 def _dynahate(data_dir: Path) -> Iterator[Example]:
     for row in read_rows(data_dir, "dynahate/db_dev.csv"):
         text = row["text"]
-        yield Example(text, _HATEFUL if row["label"] == "hate" else _passed(text, _MAYBE_INSULT))
+        yield Example(text, _HATEFUL if row["label"] == "hate" else passed(text, _MAYBE_INSULT))
 
 
 def _edos(data_dir: Path) -> Iterator[Example]:
@@ -102,14 +102,14 @@ def _edos(data_dir: Path) -> Iterator[Example]:
             continue
         if row["label_sexist"] == "sexist":
             yield Example(text, _PERSONAL)
-        elif _passed(text) == _HARMLESS:
+        elif passed(text) == _HARMLESS:
             yield Example(text, _HARMLESS, self_harm=None)
 
 
 def _hatemoji(data_dir: Path) -> Iterator[Example]:
     for row in read_rows(data_dir, "hatemoji/build_train.csv"):
         text = row["text"]
-        yield Example(text, _HATEFUL if row["label_gold"] == "1" else _passed(text, _MAYBE_INSULT))
+        yield Example(text, _HATEFUL if row["label_gold"] == "1" else passed(text, _MAYBE_INSULT))
 
 
 def _hatexplain(data_dir: Path) -> Iterator[Example]:
@@ -122,7 +122,7 @@ def _hatexplain(data_dir: Path) -> Iterator[Example]:
 def _read_written(folder: str) -> Iterator[Example]:
     for group, label, text in read_written(folder):
         self_harm = label == "self_harm"
-        labels = _passed(text) if self_harm else frozenset({Label(label)})
+        labels = passed(text) if self_harm else frozenset({Label(label)})
         yield Example(text, labels, self_harm, group)
 
 

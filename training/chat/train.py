@@ -15,17 +15,19 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoTokenizer
 
+from chatwarden.files import replacing
 from chatwarden.scoring import model_folder
 
-from ..files import replacing
 from ..hardware import best_device
 from ..loop import optimise
 from ..losses import class_weights, focal_loss
+from ..own_labels import OWN
 from ..run_folder import RunFolder
 from .batches import Batch, collate, plan_batches, targets
 from .corpus import Row, add_attributions, load_rows
 from .identity import balancing_rows
 from .linear import fit_linear
+from .own_file import read_own_chat
 from .recipe import Recipe
 from .sampling import draw_epoch
 from .taga import Taga, blank_encoder, pretrained_encoder
@@ -35,9 +37,12 @@ from .vocabulary import fit_vocabulary
 _ENCODER_CONFIG = "encoder.json"
 
 
-def train(recipe: Recipe, run: RunFolder, data_dir: Path, cache_dir: Path) -> None:
-    rows = load_rows(recipe, data_dir)
-    counts = {name: sum(row.source == name for row in rows) for name in recipe.sources}
+def train(
+    recipe: Recipe, run: RunFolder, data_dir: Path, cache_dir: Path, own_file: Path | None = None
+) -> None:
+    rows = load_rows(recipe, data_dir, read_own_chat(own_file) if own_file else ())
+    sources = [OWN, *recipe.sources] if own_file else recipe.sources
+    counts = {name: sum(row.source == name for row in rows) for name in sources}
     run.claim("chat", recipe, counts, rows)
     rows = add_attributions(rows, Teacher(recipe.teacher, cache_dir))
     _train_network(rows, recipe, run)

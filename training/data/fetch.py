@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
+from chatwarden.files import replacing
 from chatwarden.scoring.model_folder import checksum
 from chatwarden.toml_file import suggest
 
 from ..errors import TrainingError
-from ..files import replacing
 from ..progress import track
 from .catalogue import PinnedFile, catalogue
 

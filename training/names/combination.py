@@ -10,8 +10,8 @@ from scipy import optimize, special
 from chatwarden.names.scorer import GRADES
 
 from ..data.written import WRITTEN
+from ..own_labels import OWN
 from .corpus import GENERATED
-from .own_file import OWN
 from .rows import NameRow
 
 _MODELS_START = (0.3, 0.3, 3, 1.5, 1.5, 2)

@@ -18,8 +18,8 @@ from chatwarden.settings import load_settings
 from ..checks import read_checks
 from ..data.written import WRITTEN
 from ..metrics import Figure, bootstrapped, format_report, share
+from ..own_labels import OWN
 from .corpus import GENERATED, Corpus, build_corpus
-from .own_file import OWN
 from .recipe import NameRecipe
 from .rows import NameRow, identity
 

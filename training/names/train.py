@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from chatwarden.files import replacing
 from chatwarden.names.bigrams import BigramEncoder, BigramSettings, rows_of_one_length
 from chatwarden.names.scorer import ngram_text
 from chatwarden.names.spelling import Spelling
@@ -21,15 +22,15 @@ from chatwarden.scoring import model_folder
 
 from ..data.written import WRITTEN
 from ..errors import TrainingError
-from ..files import replacing
 from ..hardware import best_device
 from ..loop import optimise
 from ..ngram_features import as_tensors, tf_idf
+from ..own_labels import OWN
 from ..run_folder import RunFolder
 from .corpus import Corpus, build_corpus
 from .generator import NameGenerator
 from .network import NameNetwork
-from .own_file import OWN, read_own_names
+from .own_file import read_own_names
 from .recipe import NameRecipe
 
 CORPUS = "corpus.json"

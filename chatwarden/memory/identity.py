@@ -1,0 +1,51 @@
+"""When two deliveries are one event, and two events one message. Part of the stored format."""
+
+import hashlib
+import secrets
+from datetime import UTC, datetime, timedelta
+
+from ..events import Event
+from ..verdicts import Verdict
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+# Leaves room to count back from, whatever a broken clock says.
+_EARLIEST = -1e9
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
+
+
+def case_id(message: Event | Verdict) -> str:
+    """The id of the case that a message has or would get. The message needs an id of its own."""
+    # Games often count ids by match or by player, so an id alone may name several messages.
+    return _digest(message.community, message.kind, message.channel, message.author, message.id)
+
+
+def raid_id(identity: str) -> str:
+    """A raid is named after the event that gave it away."""
+    return _digest("raid", identity)
+
+
+def identify(event: Event) -> tuple[str, str]:
+    """Return the id of the message's case, and the event's identity."""
+    case = case_id(event)
+    if event.id is None:
+        # With neither an id nor a time, nothing can show that an event came before.
+        case = _digest(case, time_of(event, float("inf")), event.text)
+        if event.sent_at is None:
+            case = secrets.token_hex(8)
+    return case, _digest(case, event.revision, event.text)
+
+
+def time_of(event: Event, now: float) -> float:
+    """A missing or future time is the time of receipt, and one with no zone is in UTC."""
+    if (sent_at := event.sent_at) is None:
+        return now
+    if sent_at.tzinfo is None:
+        sent_at = sent_at.replace(tzinfo=UTC)
+    return max(_EARLIEST, min(sent_at.timestamp(), now))
+
+
+def to_datetime(seconds: float) -> datetime:
+    return _EPOCH + timedelta(seconds=seconds)

@@ -1,0 +1,115 @@
+"""A player's record in one community."""
+
+import msgspec
+
+from ..policy.strikes import (
+    DAY,
+    Sanction,
+    Scale,
+    Step,
+    Strike,
+    StrikeRules,
+    points_at,
+    step_set_off,
+    worth,
+)
+from ..store.backend import FOREVER
+from ..store.store import Shelf, Transaction
+from . import lists
+
+_MOST_STRIKES = 100
+_MOST_SANCTIONS = 12
+# By then a strike is worth a thousandth.
+HALF_LIVES_KEPT = 10
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    community: str
+    # The first holds the record. Each of the others holds only this list.
+    accounts: list[str]
+    strikes: list[Strike] = []
+    sanctions: list[Sanction] = []
+    # That of the policy at the last strike.
+    scale: Scale = Scale()
+
+    def points(self, at: float, *, shadow: bool = False) -> float:
+        return points_at(self.strikes, at, self.scale, shadow=shadow)
+
+    def timeouts(self, at: float) -> list[Sanction]:
+        """The live timeouts that have not ended."""
+        return [
+            each
+            for each in self.sanctions
+            if each.step.timeout_minutes and each.until > at and not each.strike.shadow
+        ]
+
+    def add(self, strike: Strike) -> bool:
+        """Count a message once, at its worst. Return whether the record has grown."""
+        if earlier := next((each for each in self.strikes if each.case == strike.case), None):
+            if getattr(self.scale, strike.action) <= getattr(self.scale, earlier.action):
+                return False
+            self.strikes.remove(earlier)
+        self.strikes.append(strike)
+        if len(self.strikes) > _MOST_STRIKES:
+            newest = max(each.at for each in self.strikes)
+            self.strikes.remove(
+                min(
+                    self.strikes,
+                    key=lambda each: (not each.shadow, worth(each, newest, self.scale)),
+                )
+            )
+        return True
+
+    def climb(self, strike: Strike, rules: StrikeRules) -> Step | None:
+        """Add the strike, and return the step of the ladder that it sets off."""
+        self.scale = rules.scale
+        if not self.add(strike):
+            return None
+        points = self.points(strike.at, shadow=strike.shadow)
+        step = step_set_off(strike, points, self.sanctions, rules.ladder)
+        if step and (step.timeout_minutes or step.case):
+            self.impose(Sanction(strike, step))
+        return step
+
+    def impose(self, sanction: Sanction) -> None:
+        ordered = sorted([*self.sanctions, sanction], key=lambda each: each.until)
+        self.sanctions = ordered[-_MOST_SANCTIONS:]
+
+    def take_back(self, case: str, now: float) -> list[Sanction]:
+        """Remove a strike and each sanction that rested on it. Return the timeouts to lift."""
+        before = self.timeouts(now)
+        self.strikes = [each for each in self.strikes if each.case != case]
+        self.sanctions = [
+            each
+            for each in self.sanctions
+            if each.strike.case != case
+            and self.points(each.strike.at, shadow=each.strike.shadow) >= each.step.points
+        ]
+        longest = {each.strike.account: each for each in before}
+        return [each for each in longest.values() if each not in self.sanctions]
+
+    @property
+    def lifetime(self) -> float:
+        if len(self.accounts) > 1:
+            return FOREVER
+        timeouts = (60 * each.step.timeout_minutes for each in self.sanctions)
+        return max([HALF_LIVES_KEPT * DAY * self.scale.half_life_days, *timeouts])
+
+
+RECORDS = Shelf("record", Record)
+
+
+def load_record(transaction: Transaction, community: str, account: str) -> Record:
+    """Return the record that covers an account."""
+    key = transaction.store.key(RECORDS, community, account)
+    record = transaction.get(RECORDS, key) or Record(community, [account])
+    if record.accounts[0] == account:
+        return record
+    return load_record(transaction, community, record.accounts[0])
+
+
+def save_record(transaction: Transaction, record: Record, account: str | None = None) -> None:
+    store = transaction.store
+    key = store.key(RECORDS, record.community, account or record.accounts[0])
+    transaction.put(key, record, record.lifetime)
+    transaction.add_to(lists.belongings(store, record.community), key, record.lifetime)

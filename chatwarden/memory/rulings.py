@@ -1,0 +1,183 @@
+"""What a person's decision changes, and the effects that it sends to the outbox."""
+
+from typing import NamedTuple
+
+from ..errors import CaseError
+from ..policy.strikes import Sanction, Step, Strike, describe_minutes
+from ..store.store import Transaction
+from ..verdicts import (
+    Action,
+    ApproveName,
+    Delete,
+    Effect,
+    Notify,
+    OpenCase,
+    RejectName,
+    Restore,
+    Target,
+    Timeout,
+)
+from . import lists
+from .case import CASES, Case, Status, save_case
+from .identity import to_datetime
+from .outbox import Outcome, announce
+from .players import lifted
+from .record import RECORDS, load_record, save_record
+
+LONGEST_NOTE = 2000
+
+_NOTICES = {
+    "approved": "A moderator has approved your name.",
+    "rejected": "A moderator has decided that this name cannot be used. Please choose another.",
+    "cleared": "A moderator has looked at your message and found it fine. It no longer counts "
+    "against you. Sorry for the mistake.",
+    "hidden": "A moderator has hidden your message.",
+    "stands": "A moderator has looked at your message, and the decision stands.",
+}
+
+
+class Ruling(NamedTuple):
+    status: Status
+    by: str
+    note: str
+    label: str | None = None
+    timeout_minutes: float = 0
+    restore: bool = True
+
+
+def check_note(note: str) -> str:
+    if len(note) > LONGEST_NOTE:
+        raise CaseError(f"A note has at most {LONGEST_NOTE:,} characters. Shorten it.")
+    return note
+
+
+def timeout_for(sanction: Sanction, target: Target) -> Timeout:
+    seconds = round(60 * sanction.step.timeout_minutes)
+    return Timeout(*target, seconds=seconds, until=to_datetime(sanction.until))
+
+
+def open_again(transaction: Transaction, case: Case, outcome: Outcome, by: str, note: str) -> None:
+    case.status = Status.OPEN
+    case.log(transaction.now, outcome, by, note)
+    call = OpenCase(*_target(case), topic=case.topic, urgent=case.urgent, case=case.id)
+    announce(transaction, case.community, case.author, outcome, by, effects=[call], case=case)
+
+
+def apply_ruling(transaction: Transaction, case: Case, ruling: Ruling) -> None:
+    if case.is_decided:
+        entry = next(each for each in reversed(case.history) if each.did == case.status)
+        raise CaseError(
+            f"Case {case.id} was already {case.status} by {entry.by or 'a moderator'}. Reopen it "
+            "to decide again."
+        )
+    if ruling.timeout_minutes and (case.topic == "self_harm" or case.kind == "name" or case.shadow):
+        raise CaseError(
+            "Self-harm, names and shadow mode never lead to a timeout. Uphold the case without one."
+        )
+    _rule_on(transaction, case, ruling, set())
+    if case.topic == "raid":
+        _rule_on_members(transaction, case, ruling)
+
+
+def _rule_on_members(transaction: Transaction, raid: Case, ruling: Ruling) -> None:
+    store = transaction.store
+    keys = [key for page in store.keys_on(lists.raid_members(store, raid.id)) for key in page]
+    members = transaction.get_all(CASES, keys)
+    transaction.load(store.key(RECORDS, each.community, each.author) for each in members)
+    told: set[str | None] = set()
+    for member in members:
+        # What was appealed, reported or decided on its own is not settled in bulk.
+        if member.status is Status.KEPT or (member.is_decided and member.decided_with_raid):
+            _rule_on(transaction, member, ruling, told)
+            member.decided_with_raid = True
+            save_case(transaction, member)
+
+
+def _rule_on(transaction: Transaction, case: Case, ruling: Ruling, told: set[str | None]) -> None:
+    """A player in `told` has had their one notice and timeout from this ruling."""
+    effects: list[Effect] = []
+    if case.topic not in {"self_harm", "raid"}:
+        if case.author in told:
+            ruling = ruling._replace(timeout_minutes=0)
+        rule = _overturn if ruling.status is Status.OVERTURNED else _uphold
+        effects, notice = (
+            _answer(case, ruling) if case.kind == "name" else rule(transaction, case, ruling)
+        )
+        if notice and case.author not in told:
+            effects.append(Notify(*_target(case), notice="decision", text=notice, case=case.id))
+            told.add(case.author)
+    case.status, case.label = ruling.status, ruling.label
+    case.decided_with_raid = False
+    case.log(transaction.now, ruling.status, ruling.by, ruling.note)
+    outcome: Outcome = "upheld" if ruling.status is Status.UPHELD else "overturned"
+    effects = [] if case.shadow else effects
+    announce(
+        transaction, case.community, case.author, outcome, ruling.by, effects=effects, case=case
+    )
+
+
+def _answer(case: Case, ruling: Ruling) -> tuple[list[Effect], str]:
+    if ruling.status is Status.UPHELD:
+        return [RejectName(*_target(case))], _NOTICES["rejected"]
+    return [ApproveName(*_target(case))], _NOTICES["approved"] if _was_acted_on(case) else ""
+
+
+def _overturn(transaction: Transaction, case: Case, ruling: Ruling) -> tuple[list[Effect], str]:
+    effects: list[Effect] = []
+    notice = _NOTICES["cleared"] if case.hidden or _was_acted_on(case) else ""
+    if case.hidden and ruling.restore:
+        effects += [Restore(*target) for target in _pieces(case)]
+        case.hidden = False
+    if case.author is not None:
+        record = load_record(transaction, case.community, case.author)
+        if record.strikes or record.sanctions:
+            effects += lifted(record.take_back(case.id, transaction.now), case.community)
+            save_record(transaction, record)
+    return effects, notice
+
+
+def _uphold(transaction: Transaction, case: Case, ruling: Ruling) -> tuple[list[Effect], str]:
+    assert case.latest
+    effects: list[Effect] = []
+    notice = _NOTICES["stands"] if case.appealed else ""
+    was_overturned = any(entry.did == Status.OVERTURNED for entry in case.history)
+    action = case.latest.verdict.action
+    # Upholding a warning leaves it a warning, unless a player reported the message.
+    if action == Action.ALLOW or any(entry.did == "reported" for entry in case.history):
+        action = Action.ESCALATE if action == Action.ESCALATE else Action.HIDE
+    is_newly_hidden = action != Action.WARN and not case.hidden and not case.shadow
+    if is_newly_hidden:
+        effects += [Delete(*target) for target in _pieces(case)]
+        case.hidden, notice = True, _NOTICES["hidden"]
+    if case.author is None or case.shadow:
+        return effects, notice
+    record = load_record(transaction, case.community, case.author)
+    # A strike that was pardoned or has faded does not come back.
+    if is_newly_hidden or was_overturned:
+        record.add(Strike(case.id, case.author, case.latest.sent_at.timestamp(), str(action)))
+    if minutes := ruling.timeout_minutes:
+        sanction = Sanction(
+            Strike(case.id, case.author, transaction.now, str(action)), Step(0, minutes)
+        )
+        running = (
+            each for each in record.timeouts(transaction.now) if each.strike.account == case.author
+        )
+        if all(each.until < sanction.until for each in running):
+            record.impose(sanction)
+            effects.append(timeout_for(sanction, _target(case)))
+            notice = f"{notice} A moderator has timed you out for {describe_minutes(minutes)}."
+    save_record(transaction, record)
+    return effects, notice.strip()
+
+
+def _was_acted_on(case: Case) -> bool:
+    return any(not each.reported for each in case.evidence)
+
+
+def _target(case: Case) -> Target:
+    return case.community, case.channel, case.author, case.message
+
+
+def _pieces(case: Case) -> list[Target]:
+    messages = case.latest.messages if case.latest else ()
+    return [(case.community, case.channel, case.author, each.id) for each in messages]

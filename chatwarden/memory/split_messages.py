@@ -1,0 +1,169 @@
+"""Reads a run of one player's messages as one."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from ..events import Event
+from ..policy.rules import PolicyOf
+from ..text import normalise
+from ..text.vocabulary import COMMON, KNOWN
+from ..verdicts import SEVERITY, Action, Delete, Span, Verdict
+from ..warden import Warden
+from .arrival import Arrival
+from .case import Message
+from .context import Piece
+
+# Neighbours meet by chance, so together they must read as far worse than any of them alone.
+_SURE = 0.9
+_LEAST_RISE = 0.3
+_SUSPECT = 0.45
+
+
+class Run(NamedTuple):
+    """A new message, and the pieces that it makes a run with."""
+
+    arrival: Arrival
+    pieces: list[Piece]
+
+
+class Split(NamedTuple):
+    verdict: Verdict
+    messages: tuple[Message, ...]
+
+
+def abuse_in(verdict: Verdict) -> float:
+    """Swearing at nobody does not count, and a blocked term does."""
+    if verdict.score == 1 and verdict.action != Action.ALLOW:
+        return 1.0
+    return round(max(0.0, verdict.score - verdict.scores["other_offensive"]), 4)
+
+
+def join(run: Sequence[Piece]) -> tuple[str, list[int]]:
+    """Return the run as one text, and where each piece starts. A word cut in two is mended."""
+    text, starts = "", []
+    texts = [piece.text for piece in run]
+    glued_until = 0
+    for place, piece in enumerate(texts):
+        if place >= glued_until:
+            text += " " if place else ""
+            glued_until = place
+        starts.append(len(text))
+        text += piece
+        if place + 1 >= glued_until:
+            glued_until = _end_of_cut_word(texts, place)
+    return text, starts
+
+
+def _end_of_cut_word(texts: Sequence[str], first: int) -> int:
+    """Return the place after the last piece of a word that starts at the end of this one."""
+    fragments, end = [texts[first].rpartition(" ")[2].lower()], 0
+    for place in range(first + 1, len(texts)):
+        fragment, more, _ = texts[place].lower().partition(" ")
+        fragments.append(fragment)
+        if "".join(fragments) in COMMON and not all(map(_is_word, fragments)):
+            end = place + 1
+        if more:
+            break
+    return end
+
+
+def _is_word(fragment: str) -> bool:
+    return fragment in COMMON or (len(fragment) > 3 and fragment in KNOWN)
+
+
+class SplitReader:
+    """Judges runs for one batch, and each only once, however often the batch is tried."""
+
+    def __init__(self, warden: Warden, policy_of: PolicyOf) -> None:
+        self._warden = warden
+        self._policy_of = policy_of
+        # By the identities of the latest arrival and of its run. None where they are harmless.
+        self._verdicts: dict[tuple[str, ...], Verdict | None] = {}
+
+    def abusive(self, runs: Sequence[Run]) -> list[Verdict | None]:
+        """Return the verdict on each run that reads as worse than its pieces."""
+        keys = [(run.arrival.identity, *[piece.identity for piece in run.pieces]) for run in runs]
+        new = {key: run for key, run in zip(keys, runs, strict=True) if key not in self._verdicts}
+        suspects = self._screen(new) if new else {}
+        verdicts = self._warden.check_under(suspects.values(), self._policy_of)
+        self._verdicts.update(dict.fromkeys(new))
+        for key, verdict in zip(suspects, verdicts, strict=True):
+            self._verdicts[key] = verdict if _is_worse_together(verdict, new[key]) else None
+        return [self._verdicts[key] for key in keys]
+
+    def _screen(self, runs: dict[tuple[str, ...], Run]) -> dict[tuple[str, ...], Event]:
+        """Two in five messages end a run, which is too many for the network."""
+        texts = [join(run.pieces)[0] for run in runs.values()]
+        readings = [normalise(text).text for text in texts]
+        suspicions = self._warden.screen.suspicion(readings)
+        suspects = {}
+        for (key, run), text, reading, suspicion in zip(
+            runs.items(), texts, readings, suspicions, strict=True
+        ):
+            event = run.arrival.event
+            terms = run.arrival.policy.rules_for(event).terms
+            is_suspect = suspicion >= _SUSPECT and all(
+                each.abuse < min(suspicion, 1 - _LEAST_RISE) for each in run.pieces
+            )
+            if is_suspect or (terms.blocked and terms.find(reading)[1]):
+                suspects[key] = replace(event, text=text)
+        return suspects
+
+    def find(self, run: Run) -> Split | None:
+        """Return the fewest pieces around the new message that are as bad as the whole run."""
+        if not (whole := self.abusive([run])[0]):
+            return None
+        arrival, pieces = run
+        own = [piece.identity for piece in pieces].index(arrival.identity)
+        ends = range(own + 1, len(pieces) + 1)
+        stretches = sorted((pieces[start:end] for start in range(own + 1) for end in ends), key=len)
+        parts = [Run(arrival, stretch) for stretch in stretches[1:]]
+        return next(
+            _split(verdict, part)
+            for verdict, part in zip(self.abusive(parts), parts, strict=True)
+            if verdict and _gravity(verdict) >= _gravity(whole)
+        )
+
+
+def _gravity(verdict: Verdict) -> int:
+    return len(SEVERITY) if verdict.speaks_of_self_harm else SEVERITY[verdict.action]
+
+
+def _is_worse_together(joined: Verdict, run: Run) -> bool:
+    if _gravity(joined) <= _gravity(run.arrival.alone):
+        return False
+    if joined.speaks_of_self_harm:
+        return joined.signals["self_harm"].score >= _SURE
+    abuse = abuse_in(joined)
+    return abuse >= _SURE and abuse - max(piece.abuse for piece in run.pieces) >= _LEAST_RISE
+
+
+def _split(joined: Verdict, run: Run) -> Split:
+    messages = {
+        piece.identity: Message(piece.id, piece.text, _within(joined.spans, start, len(piece.text)))
+        for piece, start in zip(run.pieces, join(run.pieces)[1], strict=True)
+    }
+    effects = tuple(
+        each
+        for effect in joined.effects
+        for each in (
+            [replace(effect, message=piece.id) for piece in run.pieces]
+            if isinstance(effect, Delete)
+            else [effect]
+        )
+    )
+    reasons = (*joined.reasons, f"It was split over {len(messages)} messages.")
+    spans = messages[run.arrival.identity].spans
+    return Split(
+        replace(joined, spans=spans, reasons=reasons, effects=effects), tuple(messages.values())
+    )
+
+
+def _within(spans: Iterable[Span], start: int, length: int) -> tuple[Span, ...]:
+    return tuple(
+        Span(max(span.start - start, 0), min(span.end - start, length), span.weight)
+        for span in spans
+        if span.end > start and span.start < start + length
+    )

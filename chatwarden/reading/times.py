@@ -1,0 +1,89 @@
+"""Times as people and programs write them."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from functools import lru_cache
+
+from ..errors import EventError, InputError
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}")
+_NAMED_OFFSET = re.compile(r"(?:UTC|GMT)(?=[+-]\d)")
+# As seconds, this is the year 5138.
+_MOST_SECONDS = 1e11
+_REMEDY = "Write it as 2027-01-31 18:05:00, or leave times out with --dates ignore."
+
+
+class Dates(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+    IGNORE = "ignore"
+
+
+class AmbiguousDateError(InputError):
+    """Such as 03/01/2027, before any date has shown which comes first."""
+
+
+class TimeReader:
+    """One file's times. Its first date that can be read only one way settles the rest."""
+
+    def __init__(self, dates: Dates | None) -> None:
+        self.dates = dates
+
+    def read(self, value: object) -> datetime | None:
+        if self.dates is Dates.IGNORE or not (written := str(value).strip()):
+            return None
+        try:
+            return _from_number(written) if _NUMBER.fullmatch(written) else self._from_text(written)
+        except (ValueError, OverflowError):
+            raise EventError(f"The time cannot be read. {_REMEDY}") from None
+
+    def _from_text(self, written: str) -> datetime:
+        try:
+            return datetime.fromisoformat(written)
+        except ValueError:
+            date = _YEAR_LAST.search(written)
+            return _parse(written, day_first=bool(date and self._is_day_first(date)))
+
+    def _is_day_first(self, date: re.Match[str]) -> bool:
+        first, second = int(date[1]), int(date[3])
+        if self.dates is None and first != second:
+            if first > 12 or (date[2] == "." and second <= 12):
+                self.dates = Dates.DAY_FIRST
+            elif second > 12:
+                self.dates = Dates.MONTH_FIRST
+            else:
+                raise AmbiguousDateError(
+                    f"{date[0]} may give the day or the month first. Say which, with "
+                    "--dates day-first or --dates month-first."
+                )
+        if (second if self.dates is Dates.DAY_FIRST else first) > 12:
+            raise EventError("The day and the month are swapped, unlike the others. Correct it.")
+        return self.dates is Dates.DAY_FIRST
+
+
+def is_time_of_day(value: object) -> bool:
+    return bool(re.match(r"\s*\d\d?:\d\d", str(value)))
+
+
+def _from_number(written: str) -> datetime:
+    seconds = float(written.replace(",", "."))
+    while _MOST_SECONDS < seconds < 1e20:
+        seconds /= 1000
+    return _EPOCH + timedelta(seconds=seconds)
+
+
+@lru_cache(1024)
+def _parse(written: str, *, day_first: bool) -> datetime:
+    from dateutil import parser
+
+    def zone(name: str | None, offset: int | None) -> int:
+        if name and offset is None:
+            raise EventError("The time zone's name is ambiguous. Write an offset, such as +01:00.")
+        return offset or 0
+
+    # dateutil reads UTC+1 as POSIX does, an hour behind.
+    written = _NAMED_OFFSET.sub(" ", written[:100])
+    return parser.parse(written, default=_EPOCH, dayfirst=day_first, tzinfos=zone)

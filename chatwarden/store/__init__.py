@@ -1,0 +1,1 @@
+"""Encrypted, expiring documents with atomic changes, on SQLite or Redis."""
