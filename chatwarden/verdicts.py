@@ -82,7 +82,9 @@ class Restore(_Effect, frozen=True, tag="restore"):
 
 
 class LiftTimeout(_Effect, frozen=True, tag="lift_timeout"):
-    pass
+    """`until` is when it would have ended. One that ends later is somebody else's, and stays."""
+
+    until: datetime | None = None
 
 
 class ApproveName(_Effect, frozen=True, tag="approve_name"):

@@ -71,7 +71,7 @@ def community(
             for term in listed or ():
                 set_term(section, term, key)
         if enforce is not None:
-            settings.shadow = not enforce
+            settings.choose_mode(shadow=not enforce)
         if moderators is not None:
             settings.moderators = moderators or None
 

@@ -23,10 +23,15 @@ class Community(msgspec.Struct):
     # The keys of a policy file.
     policy: dict[str, Any] = {}
     shadow: bool = False
+    # Until someone chooses between shadow mode and enforcing, a door may choose.
+    mode_chosen: bool = False
     # Where a door tells the moderators, such as a Discord channel's id.
     moderators: str | None = None
     # What a door keeps for itself.
     notes: dict[str, str] = {}
+
+    def choose_mode(self, *, shadow: bool) -> None:
+        self.shadow, self.mode_chosen = shadow, True
 
     def section(self, channel: str | None = None, profile: str | None = None) -> dict[str, Any]:
         """Return a part of `policy` to change: a channel's, a profile's, or the top level."""

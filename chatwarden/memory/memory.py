@@ -9,6 +9,7 @@ from ..store.store import Store
 from . import erasure
 from .cases import Cases
 from .communities import Communities
+from .marks import Marks
 from .outbox import Outbox
 from .players import Players
 
@@ -22,6 +23,7 @@ class Memory:
         self.players = Players(store)
         self.cases = Cases(store)
         self.outbox = Outbox(store)
+        self.marks = Marks(store)
 
     def forget_player(self, player: str, community: str | None = None) -> erasure.Erased:
         """Erase a player, and the accounts linked to them, in one community or in all."""

@@ -1,10 +1,13 @@
 """What an administrator does with players' records."""
 
+from operator import attrgetter
+
 from ..policy.strikes import Sanction
 from ..store.backend import FOREVER
 from ..store.store import Store, Transaction
 from ..verdicts import LiftTimeout
 from .communities import register
+from .identity import to_datetime
 from .outbox import announce
 from .record import Record, load_record, save_record
 
@@ -68,8 +71,11 @@ class Players:
 
 
 def lifted(timeouts: list[Sanction], community: str) -> tuple[LiftTimeout, ...]:
-    accounts = dict.fromkeys(each.strike.account for each in timeouts)
-    return tuple(LiftTimeout(community, None, account, None) for account in accounts)
+    ends = {each.strike.account: each.until for each in sorted(timeouts, key=attrgetter("until"))}
+    return tuple(
+        LiftTimeout(community, None, account, None, to_datetime(until))
+        for account, until in ends.items()
+    )
 
 
 def _part_of(record: Record, accounts: list[str]) -> Record:
