@@ -8,12 +8,14 @@ from typing import Generic, TypeVar
 Key = TypeVar("Key", bound=Hashable)
 Item = TypeVar("Item")
 
+_CROWD = 2000
+
 
 class Lanes(Generic[Key, Item]):
     """An item in an idle lane goes at once. Those that come meanwhile make up the next batch.
 
     Each caller waits for its item, so the lanes hold no more items than there are callers.
-    A lane waits `pause` seconds after each batch, and for the `gate` before each.
+    A lane waits for the `gate` before each batch, and `pause` seconds after it.
     """
 
     def __init__(
@@ -27,6 +29,12 @@ class Lanes(Generic[Key, Item]):
         self._waiting: dict[Key, list[tuple[Item, asyncio.Future[None]]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._hurry = asyncio.Event()
+        self._callers = 0
+
+    @property
+    def is_crowded(self) -> bool:
+        """What can be left out is left out then, so that it never holds up deletions."""
+        return self._callers >= _CROWD
 
     async def submit(self, key: Key, item: Item) -> None:
         """Return when the item's batch is handled, or raise what handling it raised."""
@@ -36,7 +44,11 @@ class Lanes(Generic[Key, Item]):
             task.add_done_callback(self._tasks.discard)
         handled = asyncio.get_running_loop().create_future()
         self._waiting[key].append((item, handled))
-        await handled
+        self._callers += 1
+        try:
+            await handled
+        finally:
+            self._callers -= 1
 
     def hurry(self) -> None:
         """Pause no more."""

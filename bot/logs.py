@@ -1,8 +1,12 @@
-"""discord.py's log, without the messages and tokens that it holds."""
+"""Logging without the messages and tokens that libraries and errors may hold."""
 
 import logging
+import traceback
+from pathlib import Path
 
 import structlog
+
+from chatwarden.errors import ChatwardenError
 
 _log = structlog.get_logger()
 
@@ -20,3 +24,13 @@ def guard_library_logs() -> None:
     logger = logging.getLogger("discord")
     logger.setLevel(logging.WARNING)
     logger.handlers, logger.propagate = [_WordingOnly(logging.WARNING)], False
+
+
+def log_failure(job: str, error: BaseException) -> None:
+    """Only our own errors are known to quote nobody. Of any other, log its type and its path."""
+    if isinstance(error, ChatwardenError):
+        _log.warning(f"Could not {job}", cause=str(error))
+        return
+    frames = traceback.extract_tb(error.__traceback__)
+    path = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    _log.error(f"Could not {job}", error=type(error).__name__, at=path)

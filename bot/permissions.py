@@ -1,6 +1,7 @@
 """What the bot needs, checked before it asks: Discord bans an address for many refused requests."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import discord
 
@@ -32,6 +33,10 @@ def invite_link(application: int) -> str:
 
 def is_moderator(permissions: discord.Permissions) -> bool:
     return permissions.manage_messages or permissions.moderate_members or permissions.manage_guild
+
+
+def is_public(channel: discord.abc.GuildChannel) -> bool:
+    return channel.permissions_for(channel.guild.default_role).view_channel
 
 
 def lacking(granted: discord.Permissions, needed: discord.Permissions) -> str:
@@ -76,14 +81,20 @@ def require_over(member: discord.Member, needed: discord.Permissions, job: str) 
         )
 
 
-async def attempt(job: str, request: Callable[[], Awaitable[Result]]) -> Result | None:
-    """Make a request that the checks allowed. Return None if its subject is already gone."""
+@contextmanager
+def explaining_refusal(job: str) -> Iterator[None]:
+    """For a request that the checks allowed. A subject that is already gone is no failure."""
     try:
-        return await persist(request)
-    except discord.NotFound:
-        return None
+        with suppress(discord.NotFound):
+            yield
     except discord.Forbidden as error:
         raise NeedsFixError(
             f"Discord did not let me {job} (error {error.code}). Check my permissions with "
             "`/chatwarden status`, and whether the server asks moderators for two-factor sign-in."
         ) from None
+
+
+async def attempt(job: str, request: Callable[[], Awaitable[Result]]) -> Result | None:
+    with explaining_refusal(job):
+        return await persist(request)
+    return None

@@ -25,6 +25,9 @@ class Settings(msgspec.Struct, frozen=True):
     )
     store_key: str = ""
     retention_days: str = "30"
+    # Other addresses for Discord, such as a proxy's.
+    discord_api: str = ""
+    discord_gateway: str = ""
 
 
 def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:

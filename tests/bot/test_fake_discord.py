@@ -9,13 +9,15 @@ import pytest
 from .fake_discord import FakeDiscord, Permission
 from .fake_discord.interactions import COMMAND, Interaction
 from .fake_discord.permissions import NONE
-from .fake_discord.world import now
+from .fake_discord.world import Server, now
 
 
 @pytest.fixture
 async def rest():
     async with FakeDiscord() as fake, aiohttp.ClientSession() as session:
-        server = await fake.add_server(Permission.MANAGE_MESSAGES | Permission.MODERATE_MEMBERS)
+        server = Server("Castle Siege")
+        server.add_bot(fake.bot_user, Permission.MANAGE_MESSAGES | Permission.MODERATE_MEMBERS)
+        await fake.invite_bot(server)
 
         async def call(method, path, body=None, token=fake.token):
             headers = {"Authorization": f"Bot {token}"}

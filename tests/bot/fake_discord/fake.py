@@ -8,7 +8,7 @@ from . import invocations
 from .gateway import Gateway
 from .interactions import BUTTON, COMMAND, FORM, Interaction
 from .rest import Rest
-from .world import DM, THREAD, Channel, Server, User, message_payload, now, snowflake
+from .world import DM, THREAD, Channel, User, message_payload, now, snowflake
 
 
 class FakeDiscord:
@@ -75,14 +75,7 @@ class FakeDiscord:
                 await asyncio.sleep(0.005)
         return result
 
-    async def add_server(self, bot_permissions):
-        server = Server("A game's server")
-        await self.invite_bot(server, bot_permissions)
-        return server
-
-    async def invite_bot(self, server, permissions):
-        role = server.add_role(self.bot_user.name, permissions, position=10)
-        server.bot = server.add_member(self.bot_user, role)
+    async def invite_bot(self, server):
         self.servers[server.id] = server
         await self.gateway.dispatch("GUILD_CREATE", server.payload())
 

@@ -19,6 +19,10 @@ class Gateway:
         self.privileged_intents = MEMBERS | MESSAGE_CONTENT
         self.identifies = self.resumes = 0
 
+    @property
+    def sequence(self):
+        return len(self._sent)
+
     async def serve(self, request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
@@ -43,7 +47,7 @@ class Gateway:
                 return
         if name.startswith("MESSAGE_") and not self._intents & MESSAGE_CONTENT:
             data = data | {"content": "", "embeds": [], "attachments": []}
-        self._sent.append({"op": _DISPATCH, "t": name, "s": len(self._sent) + 1, "d": dict(data)})
+        self._sent.append({"op": _DISPATCH, "t": name, "s": self.sequence + 1, "d": dict(data)})
         if self._socket is not None and not self._socket.closed:
             try:
                 await self._socket.send_json(self._sent[-1])

@@ -130,6 +130,9 @@ class Server:
         self.members[member.id] = member
         return member
 
+    def add_bot(self, user, permissions):
+        self.bot = self.add_member(user, self.add_role(user.name, permissions, position=10))
+
     def add_channel(self, name, **details):
         self.channels.append(Channel(self, name, **details))
         return self.channels[-1]

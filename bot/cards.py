@@ -1,0 +1,131 @@
+"""What moderators read. The limits on a card's parts add up to less than Discord's 6,000."""
+
+import time
+from collections.abc import Sequence
+
+import discord
+
+from chatwarden.memory import Case, Memory, Status
+from chatwarden.memory.case import Entry, Evidence
+from chatwarden.memory.record import Record
+from chatwarden.verdicts import Span
+
+from . import quoting
+from .addresses import SOURCE, MessageAddress, TitleAddress, locate, snowflake
+
+# A note on a case whose message the bot was not allowed to hide.
+STILL_VISIBLE = "discord_still_visible"
+
+_TOPICS = {
+    "self_harm": "Someone may need support",
+    "name": "Name to review",
+    "report": "Reported message",
+    "non_toxic": "Blocked term",
+    "other_offensive": "Offensive language",
+}
+_RED, _AMBER, _BLUE, _GREY = 0xDA373C, 0xF0B232, 0x5865F2, 0x80848E
+_LAST_ENTRIES = 4
+
+
+def card_for(memory: Memory, case: Case) -> discord.Embed:
+    """It reads the store."""
+    card = discord.Embed(title=title_of(case), colour=_colour(case), timestamp=case.created_at)
+    card.set_footer(text=f"Case {case.id}")
+    if case.latest:
+        card.description = quote(case.latest, 2000)
+    if case.topic == "raid":
+        card.add_field(name="Raid", value=_raid(memory.cases.members(case)), inline=False)
+    else:
+        card.add_field(name="Player", value=author_of(case))
+        card.add_field(name="State", value=_state(case))
+    card.add_field(name="Where", value=place_of(case))
+    if case.latest and case.latest.verdict.reasons:
+        reasons = quoting.block("\n".join(case.latest.verdict.reasons), 700)
+        card.add_field(name="Reasons", value=reasons, inline=False)
+    if case.author is not None and case.topic != "self_harm":
+        record = memory.players.record(case.community, case.author)
+        card.add_field(name="Record", value=describe_record(record), inline=False)
+    if steps := [_entry(case, entry) for entry in case.history if entry.by]:
+        card.add_field(name="History", value="\n".join(steps[-_LAST_ENTRIES:]), inline=False)
+    if plea := next((entry.note for entry in reversed(case.history) if entry.note), None):
+        card.add_field(name="Latest note", value=quoting.block(plea, 600), inline=False)
+    return card
+
+
+def topic_of(case: Case) -> str:
+    return _TOPICS.get(case.topic) or case.topic.replace("_", " ").capitalize()
+
+
+def title_of(case: Case) -> str:
+    title = f"Appeal: {topic_of(case)}" if case.appealed else topic_of(case)
+    remarks = [str(case.status)] * case.is_decided + ["shadow mode"] * case.shadow
+    return f"{title} ({', '.join(remarks)})" if remarks else title
+
+
+def _colour(case: Case) -> int:
+    if case.status is not Status.OPEN:
+        return _GREY
+    if case.topic == "self_harm":
+        return _BLUE
+    return _RED if case.urgent else _AMBER
+
+
+def quote(evidence: Evidence, limit: int) -> str:
+    """The pieces of a split message get a line each."""
+    text, spans = "", list[Span]()
+    for message in evidence.messages:
+        spans += [Span(len(text) + s.start, len(text) + s.end, s.weight) for s in message.spans]
+        text += message.text + "\n"
+    return quoting.marked(text.rstrip(), spans, limit)
+
+
+def author_of(case: Case) -> str:
+    return quoting.player(case.author, on_discord=case.source == SOURCE)
+
+
+def place_of(case: Case) -> str:
+    if case.source != SOURCE:
+        return f"In the game: {quoting.inline(' '.join([case.community, case.channel or '']))}"
+    address = locate(case.latest.verdict.id, case.latest.verdict.channel) if case.latest else None
+    if isinstance(address, MessageAddress):
+        link = f"https://discord.com/channels/{case.community}/{address.channel}/{address.message}"
+        return f"<#{address.channel}>, [at this place]({link})"
+    if isinstance(address, TitleAddress):
+        return f"The title of <#{address.thread}>"
+    return "Their name on this server" if address else "This server"
+
+
+def _state(case: Case) -> str:
+    if case.shadow:
+        return "Nothing was done, and the player was not told"
+    if case.kind == "name":
+        refused = case.latest and case.latest.verdict.action == "block"
+        is_refused = case.status is Status.UPHELD or (refused and not case.is_decided)
+        return "Refused" if is_refused else "Not refused"
+    if case.notes.get(STILL_VISIBLE):
+        return "Still visible: I could not hide it"
+    return "Hidden" if case.hidden else "Visible"
+
+
+def _raid(members: Sequence[Case]) -> str:
+    authors = list(dict.fromkeys(map(author_of, members)))
+    named = ", ".join(authors[:6]) + (", …" if len(authors) > 6 else "")
+    return f"{len(members):,} messages from {len(authors):,} accounts: {named}"
+
+
+def _entry(case: Case, entry: Entry) -> str:
+    # The command line and the console name people in their own ways.
+    is_game_player = case.source != SOURCE and entry.did in ("appealed", "reported")
+    person = quoting.player(entry.by, on_discord=not is_game_player and bool(snowflake(entry.by)))
+    return f"{entry.did.capitalize()} by {person} {discord.utils.format_dt(entry.at, 'R')}"
+
+
+def describe_record(record: Record) -> str:
+    now = time.time()
+    live = sum(not strike.shadow for strike in record.strikes)
+    parts = [f"Strikes: {live}. Points: {record.points(now):.1f}."]
+    if in_shadow := len(record.strikes) - live:
+        parts.append(f"In shadow mode: {in_shadow} more, which do not count.")
+    if timeouts := record.timeouts(now):
+        parts.append(f"Timeout ends <t:{max(each.until for each in timeouts):.0f}:R>.")
+    return " ".join(parts)

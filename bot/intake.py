@@ -1,0 +1,75 @@
+"""From sightings to batches of events, under each server's settings."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+
+from msgspec.structs import replace
+
+from chatwarden.events import Event
+from chatwarden.memory import Community, Memory, case_id
+
+from .servers import adopt, is_server
+from .sightings import Sighting
+from .storing import find_case, patiently
+
+MOST_WAITING = 20_000
+_MOST_IN_A_BATCH = 256
+
+
+class Intake:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._waiting: asyncio.Queue[Sighting] = asyncio.Queue(MOST_WAITING)
+        self.is_open = True
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._waiting._unfinished_tasks  # type: ignore[attr-defined]
+
+    def offer(self, sighting: Sighting) -> bool:
+        """The gateway cannot be asked to wait, so a full queue refuses."""
+        if self._waiting.full():
+            return False
+        self._waiting.put_nowait(sighting)
+        return True
+
+    async def run(self, bot: int, send: Callable[[list[Event]], Awaitable[None]]) -> None:
+        while True:
+            batch = [await self._waiting.get()]
+            while len(batch) < _MOST_IN_A_BATCH and not self._waiting.empty():
+                batch.append(self._waiting.get_nowait())
+            await send(await patiently(events_of, self._memory, bot, batch))
+            for _ in batch:
+                self._waiting.task_done()
+
+    async def finish(self) -> None:
+        self.is_open = False
+        await self._waiting.join()
+
+
+def events_of(memory: Memory, bot: int, sightings: Sequence[Sighting]) -> list[Event]:
+    servers = memory.communities.get_many({each.event.community for each in sightings})
+    for server in servers.values():
+        # A server must be in shadow mode before its first message is judged.
+        if not is_server(server):
+            servers[server.id] = adopt(memory, server.id, bot)
+    return [
+        _event(memory, each, servers[each.event.community])
+        for each in sightings
+        if not _is_moderators_talk(each, servers[each.event.community])
+    ]
+
+
+def _is_moderators_talk(sighting: Sighting, server: Community) -> bool:
+    """Moderators quote abuse to discuss it."""
+    return sighting.among_staff and sighting.event.channel == server.moderators
+
+
+def _event(memory: Memory, sighting: Sighting, server: Community) -> Event:
+    profiles = server.policy.get("profiles", {})
+    profile = next((role for role in sighting.roles if profiles.get(role)), None)
+    event = replace(sighting.event, profile=profile)
+    # A title that a moderator restored must find its overturned case, not open another.
+    if sighting.owner and find_case(memory, case_id(own := replace(event, author=sighting.owner))):
+        return own
+    return event
