@@ -1,6 +1,13 @@
 """Self-hosted, real-time moderation of game chat."""
 
-from .errors import ChatwardenError, EventError, ModelError, PolicyError, SettingsError
+from .errors import (
+    ChatwardenError,
+    EventError,
+    ModelError,
+    PolicyError,
+    ScorerUnavailableError,
+    SettingsError,
+)
 from .events import Event
 from .verdicts import Signal, Span, Verdict
 from .warden import Warden
@@ -11,6 +18,7 @@ __all__ = [
     "EventError",
     "ModelError",
     "PolicyError",
+    "ScorerUnavailableError",
     "SettingsError",
     "Signal",
     "Span",

@@ -7,7 +7,8 @@ from .labels import LABELS, Label
 from .policy import terms
 from .policy.decision import SEVERITY, Judgement, decide, judge
 from .policy.rules import Policy, Rules
-from .scoring.chat import ChatScorer, Scores
+from .scorers import ChatScoring
+from .scoring.chat import Scores
 from .spans import heaviest, to_spans
 from .text import Normalised, normalise
 from .text.vocabulary import COMMON
@@ -18,7 +19,7 @@ _NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
 
 
 class ChatPipeline:
-    def __init__(self, scorer: ChatScorer, policy: Policy) -> None:
+    def __init__(self, scorer: ChatScoring, policy: Policy) -> None:
         self._scorer = scorer
         self._policy = policy
 
@@ -86,7 +87,7 @@ class ChatPipeline:
             spans=to_spans(text, weights) if weights else (),
             reasons=reasons + excuse,
             effects=effects,
-            model=self._scorer.version,
+            model=scores.model,
             policy=self._policy.version,
         )
 

@@ -25,6 +25,16 @@ class ModelError(ChatwardenError):
     """A model folder is missing, damaged or too new."""
 
 
+class ScorerUnavailableError(ChatwardenError):
+    """Nothing was scored, so the caller must wait or fail, never allow."""
+
+    def __init__(self, address: str, cause: str) -> None:
+        super().__init__(
+            f"Triton at {address} {cause}. Start it with chatwarden's models, or remove the "
+            "Triton setting (CHATWARDEN_TRITON) to score in process."
+        )
+
+
 class MissingExtraError(ChatwardenError):
     def __init__(self, extra: str, module: str | None) -> None:
         super().__init__(

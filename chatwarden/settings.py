@@ -15,6 +15,8 @@ SETTINGS_FILE = Path("chatwarden.toml")
 class Settings(msgspec.Struct, frozen=True):
     # A preset's name or a file.
     policy: str = "standard"
+    # The gRPC address of a Triton that scores in place of this process.
+    triton: str | None = None
     # Folders that `chatwarden export` wrote.
     chat_model: str = str(SHIPPED_CHAT_MODEL)
     name_model: str = str(SHIPPED_NAME_MODEL)
@@ -31,4 +33,7 @@ def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:
     for name in names:
         if value := flags.get(name) or os.environ.get(f"CHATWARDEN_{name.upper()}"):
             values[name] = os.fspath(value)
+    # A model named for this one run outranks a Triton that is set for every run.
+    if (flags.get("chat_model") or flags.get("name_model")) and not flags.get("triton"):
+        values.pop("triton", None)
     return Settings(**values)

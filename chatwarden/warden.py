@@ -3,16 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
 from .batching import in_batches
 from .chat_pipeline import ChatPipeline
 from .errors import EventError
 from .events import Event, Kind
 from .names.pipeline import NamePipeline
-from .names.scorer import NameScorer
 from .policy.loading import load_policy
-from .scoring.chat import ChatScorer
+from .scorers import open_scorers
 from .settings import load_settings
 from .verdicts import Verdict
 
@@ -31,17 +29,18 @@ class Warden:
         *,
         chat_model: PathLike | None = None,
         name_model: PathLike | None = None,
+        triton: str | None = None,
     ) -> None:
-        settings = load_settings(policy=policy, chat_model=chat_model, name_model=name_model)
+        settings = load_settings(
+            policy=policy, chat_model=chat_model, name_model=name_model, triton=triton
+        )
         self._policy = load_policy(settings.policy)
-        self._chat_scorer = ChatScorer(Path(settings.chat_model))
-        self._chat = ChatPipeline(self._chat_scorer, self._policy)
-        self._name_model = Path(settings.name_model).absolute()
+        self._scorers = open_scorers(settings)
+        self._chat = ChatPipeline(self._scorers.chat, self._policy)
 
     @cached_property
     def _names(self) -> NamePipeline:
-        # Loaded on first use, so that chat starts sooner.
-        return NamePipeline(NameScorer(self._chat_scorer, self._name_model), self._policy)
+        return NamePipeline(self._scorers.names, self._policy)
 
     def check(self, text: str) -> Verdict:
         return self._chat.judge([Event(text)])[0]

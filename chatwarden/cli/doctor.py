@@ -16,6 +16,8 @@ from ..warden import Warden
 from . import options
 from .display import printable
 
+_INSULT = "fuck you, idiot"
+
 
 def doctor(
     policy: options.Policy = None,
@@ -27,8 +29,7 @@ def doctor(
     checks: dict[str, Callable[[], str]] = {
         "install": _describe_install,
         "policy": lambda: load_policy(settings.policy).version,
-        "chat model": lambda: _try_model(settings, "chat", Path(settings.chat_model)),
-        "name model": lambda: _try_model(settings, "name", Path(settings.name_model)),
+        **_scoring_checks(settings),
     }
     failed = []
     for name, run in checks.items():
@@ -50,9 +51,26 @@ def _describe_install() -> str:
     )
 
 
+def _scoring_checks(settings: Settings) -> dict[str, Callable[[], str]]:
+    if settings.triton:
+        return {"triton": lambda: _try_triton(settings)}
+    return {
+        "chat model": lambda: _try_model(settings, "chat", Path(settings.chat_model)),
+        "name model": lambda: _try_model(settings, "name", Path(settings.name_model)),
+    }
+
+
+def _try_triton(settings: Settings) -> str:
+    """With real requests, since Triton reports ready even when its models cannot run."""
+    warden = Warden("standard", triton=settings.triton)
+    chat, name = warden.check(_INSULT), warden.check_name(_INSULT)
+    models = f"{chat.model} and {name.model}"
+    return f"{settings.triton} serves {models}, a sample insult gets {chat.action}"
+
+
 def _try_model(settings: Settings, kind: Kind, folder: Path) -> str:
     warden = Warden("standard", chat_model=settings.chat_model, name_model=settings.name_model)
-    (verdict,) = warden.check_events([Event("fuck you, idiot", kind=kind)])
+    (verdict,) = warden.check_events([Event(_INSULT, kind=kind)])
     for name, expected in model_folder.read_manifest(folder, model_folder.Manifest).sha256.items():
         if model_folder.checksum(folder / name) != expected:
             raise model_folder.unusable(folder, f"{name} differs from its checksum")

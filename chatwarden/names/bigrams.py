@@ -1,7 +1,7 @@
 """A name as the ids of its character bigrams."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from operator import add
 
 import msgspec
@@ -43,12 +43,3 @@ class BigramEncoder:
     def _bigrams(self, spelling: Spelling) -> Iterator[str]:
         text = f" {preprocess(spelling.plain, self.settings.stages)} "
         return map(add, text, text[1:])
-
-
-def rows_of_one_length(encoded: Sequence[Sequence[int]], most: int) -> Iterator[list[int]]:
-    by_length = defaultdict(list)
-    for row, ids in enumerate(encoded):
-        by_length[len(ids)].append(row)
-    for rows in by_length.values():
-        for start in range(0, len(rows), most):
-            yield rows[start : start + most]

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from ..events import Event
 from ..policy.name_decision import Finding, FindingKind, decide_name
 from ..policy.rules import Policy, Rules
+from ..scorers import NameScoring
 from ..spans import merged
 from ..verdicts import Span, Verdict, subject_of
 from .lexicon import Hit, Placement
-from .scorer import NameScore, NameScorer
+from .scorer import NameScore
 from .spelling import Spelling
 
 
 class NamePipeline:
-    def __init__(self, scorer: NameScorer, policy: Policy) -> None:
+    def __init__(self, scorer: NameScoring, policy: Policy) -> None:
         self._scorer = scorer
         self._policy = policy
 
@@ -57,7 +58,7 @@ class NamePipeline:
             spans=_spans(findings, score),
             reasons=decision.reasons,
             effects=decision.effects,
-            model=self._scorer.version,
+            model=scored.model,
             policy=self._policy.version,
         )
 
@@ -65,7 +66,7 @@ class NamePipeline:
         clear = [hit for hit in scored.hits if hit.placement > Placement.PARTIAL]
         if hits := clear or scored.hits:
             return [_finding("offensive", spelling, hit) for hit in hits]
-        start, end = spelling.locate(*self._scorer.most_suspect_word(spelling))
+        start, end = spelling.locate(*scored.suspect)
         return [Finding("suspect", start, end, Spelling(spelling.name[start:end]).phrase)]
 
 

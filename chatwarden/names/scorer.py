@@ -1,6 +1,7 @@
 """The name scorer: the LSTM, n-grams, a lexicon with context and the chat model, as one score."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from ..scoring import model_folder
+from ..scoring.blend import sigmoid
 from ..scoring.chat import ChatScorer
+from ..scoring.grouping import rows_of_one_length
 from ..scoring.ngrams import NgramModel
-from ..scoring.runtime import open_session, run_side_by_side
-from .bigrams import BigramEncoder, rows_of_one_length
+from ..scoring.runtime import device_of, open_session, run_side_by_side
+from .bigrams import BigramEncoder
 from .lexicon import Hit, Lexicon, Placement
 from .model_files import LEXICON, GradedTerms, NameManifest
 from .spelling import Spelling
@@ -37,6 +40,9 @@ class NameScore(NamedTuple):
     score: float
     # The terms that weighed, gravest first.
     hits: list[Hit]
+    # For a score that no term explains: the letters of the one word that does, or else all.
+    suspect: tuple[int, int]
+    model: str
 
 
 class NameScorer:
@@ -47,9 +53,10 @@ class NameScorer:
         self._encoder = BigramEncoder(manifest.bigrams)
         self._weights = np.array(manifest.weights)
         with model_folder.loading(folder):
-            self._lstm = open_session(folder / model_folder.NETWORK)
+            self._lstm = open_session(folder / model_folder.NETWORK, chat.device)
             self._ngrams = NgramModel(**load_file(folder / model_folder.LINEAR))
             terms = msgspec.json.decode((folder / LEXICON).read_bytes(), type=GradedTerms)
+        self.device = device_of(self._lstm)
         self._grades = terms.grades
         self._lexicon = Lexicon(terms.by_letters(), terms.innocent)
 
@@ -59,13 +66,16 @@ class NameScorer:
         swaps = {row: other for row, each in enumerate(spellings) if (other := unswapped(each))}
         features, hits = self.evidence([*spellings, *swaps.values()])
         logits = (features * self._weights[:-1]).sum(axis=1) + self._weights[-1]
-        scores = (0.5 + 0.5 * np.tanh(logits / 2)).round(4).tolist()
-        results = list(map(NameScore, scores[: len(spellings)], hits))
+        scores = sigmoid(logits).round(4).tolist()
+        results = [
+            NameScore(scores[row], hits[row], suspect, self.version)
+            for row, suspect in enumerate(self._most_suspect_words(spellings))
+        ]
         for (row, other), score in zip(swaps.items(), scores[len(spellings) :], strict=True):
             if score >= 0.5 > results[row].score:
                 # A swap may be chance, so it is never enough to refuse a name unseen.
                 whole = Hit(ngram_text(other), Placement.WHOLE, 0, len(spellings[row].letters))
-                results[row] = NameScore(min(score, _SUREST_SWAP), [whole])
+                results[row] = results[row]._replace(score=min(score, _SUREST_SWAP), hits=[whole])
         return results
 
     def evidence(
@@ -89,13 +99,10 @@ class NameScorer:
                 features[row, first : first + hit.placement + 1] = 1
         return features.clip(*_LOGIT_RANGE), hits
 
-    def most_suspect_word(self, spelling: Spelling) -> tuple[int, int]:
-        """Where no term explains a score: the one word that does, or else the whole name."""
-        logits = self._ngrams.logits(spelling.words)[:, 0]
-        word = int(logits.argmax())
-        if logits[word] > 0 and len(spelling.words[word]) > 3:
-            return spelling.breaks[word], spelling.breaks[word + 1]
-        return 0, len(spelling.letters)
+    def _most_suspect_words(self, spellings: Sequence[Spelling]) -> list[tuple[int, int]]:
+        words = [word for spelling in spellings for word in spelling.words]
+        logits = iter(self._ngrams.logits(words)[:, 0].tolist() if words else ())
+        return [_most_suspect(each, list(islice(logits, len(each.words)))) for each in spellings]
 
     def _hits(self, spelling: Spelling) -> list[Hit]:
         """Of hits that overlap, keep the gravest, and of those the longest."""
@@ -119,12 +126,20 @@ class NameScorer:
             bigrams = np.array([encoded[row] for row in rows], np.int64)
             (logits[rows],) = self._lstm.run(None, {"bigrams": bigrams})
 
-        run_side_by_side(run, list(rows_of_one_length(encoded, _NAMES_PER_RUN)))
+        run_side_by_side(run, rows_of_one_length(map(len, encoded), lambda _: _NAMES_PER_RUN))
         return logits
 
 
 def ngram_text(spelling: Spelling) -> str:
     return " ".join(spelling.words)
+
+
+def _most_suspect(spelling: Spelling, word_logits: list[float]) -> tuple[int, int]:
+    if (highest := max(word_logits, default=0)) > 0:
+        word = word_logits.index(highest)
+        if len(spelling.words[word]) > 3:
+            return spelling.breaks[word], spelling.breaks[word + 1]
+    return 0, len(spelling.letters)
 
 
 def _share_in_other_scripts(letters: str) -> float:

@@ -10,11 +10,16 @@ Floats = NDArray[np.float32]
 _HALF_LENGTH = 30
 
 
+def sigmoid(logits: NDArray[np.floating]) -> NDArray[np.floating]:
+    """By way of tanh, which cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
 def to_probabilities(logits: Floats) -> Floats:
     probabilities = np.empty_like(logits)
     classes = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
     probabilities[:, :-1] = classes / classes.sum(axis=1, keepdims=True)
-    probabilities[:, -1] = 0.5 + 0.5 * np.tanh(logits[:, -1] / 2)
+    probabilities[:, -1] = sigmoid(logits[:, -1])
     return probabilities
 
 

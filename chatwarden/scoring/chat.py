@@ -11,6 +11,7 @@ from . import model_folder
 from .blend import Floats, to_probabilities
 from .network import Network, NetworkOutput
 from .ngrams import NgramModel
+from .runtime import Device
 from .windows import WINDOW, split_into_pieces
 
 # Below this toxicity nobody needs to know which words weighed.
@@ -18,21 +19,26 @@ _EXPLAINED_FROM = 0.1
 _DECIMALS = 4
 
 
-class Scores(msgspec.Struct, frozen=True, gc=False):
+class Scores(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """`classes` follows `LABELS`. `word_weights` maps a word's place to its attribution."""
 
     classes: list[float]
     self_harm: float
     word_weights: dict[int, float]
+    model: str
 
 
 class ChatScorer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = Device.CPU) -> None:
         self._manifest = model_folder.read_manifest(folder, model_folder.ChatManifest)
-        self.version = self._manifest.version
+        # The float graph's scores differ a little from those of the int8 one.
+        self.version = self._manifest.version + ("" if device is Device.CPU else "-float")
         with model_folder.loading(folder):
             self._linear = NgramModel(**load_file(folder / model_folder.LINEAR))
-            self._network = Network(folder / model_folder.NETWORK, folder / model_folder.TOKENIZER)
+            self._network = Network(
+                folder / model_folder.NETWORK, folder / model_folder.TOKENIZER, device
+            )
+        self.device = self._network.device
 
     def score(self, texts: Sequence[str]) -> list[Scores]:
         """Score normalised texts. A long one gets the scores of its worst piece."""
@@ -40,7 +46,7 @@ class ChatScorer:
         pieces = dict.fromkeys(text for text in texts if 0 < len(text) <= WINDOW)
         pieces.update((piece, None) for windows in long.values() for _, piece in windows)
         scored = dict(zip(pieces, self._score_pieces(list(pieces)), strict=True))
-        scored[""] = Scores([1.0, 0.0, 0.0, 0.0, 0.0, 0.0], 0.0, {})
+        scored[""] = Scores([1.0, 0.0, 0.0, 0.0, 0.0, 0.0], 0.0, {}, self.version)
         for text, windows in long.items():
             scored[text] = _merge(text, [(start, scored[piece]) for start, piece in windows])
         return [scored[text] for text in texts]
@@ -63,7 +69,7 @@ class ChatScorer:
                 row = int(open_rows[place])
                 weights[row] = _word_weights(pieces[row], output, place)
         return [
-            Scores(values[:-1], values[-1], weights.get(row, {}))
+            Scores(values[:-1], values[-1], weights.get(row, {}), self.version)
             for row, values in enumerate(_rounded(probabilities))
         ]
 
@@ -91,7 +97,8 @@ def _merge(text: str, windows: list[tuple[int, Scores]]) -> Scores:
         if 2 * _gravity(scores) >= _gravity(worst):
             for word, weight in scores.word_weights.items():
                 weights[first_word + word] = max(weight, weights.get(first_word + word, 0))
-    return Scores(worst.classes, max(scores.self_harm for _, scores in windows), weights)
+    self_harm = max(scores.self_harm for _, scores in windows)
+    return Scores(worst.classes, self_harm, weights, worst.model)
 
 
 def _gravity(scores: Scores) -> float:

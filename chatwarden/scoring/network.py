@@ -1,6 +1,5 @@
 """Runs the exported TAGA network."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,10 +7,11 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from .blend import Floats
-from .runtime import open_session, run_side_by_side
+from .grouping import rows_of_one_length
+from .runtime import Device, device_of, open_session, run_side_by_side
 
-# Enough to keep the arithmetic busy, and few enough to stay in a core's cache.
-_TOKENS_PER_RUN = 384
+# Enough to keep the arithmetic busy and, on a CPU, few enough to stay in a core's cache.
+_TOKENS_PER_RUN = {Device.CPU: 384, Device.CUDA: 16_384}
 
 
 def padded_length(tokens: int) -> int:
@@ -33,27 +33,26 @@ class NetworkOutput:
 
 
 class Network:
-    def __init__(self, graph: Path, tokenizer: Path) -> None:
-        self._session = open_session(graph)
+    def __init__(self, graph: Path, tokenizer: Path, device: Device = Device.CPU) -> None:
+        if device is Device.CUDA:
+            # It needs the onnx package, which a CPU install does without.
+            from .float_graph import float_graph
+
+            self._session = open_session(float_graph(graph), device)
+        else:
+            self._session = open_session(graph)
+        self.device = device_of(self._session)
         self._outputs = self._session.get_outputs()[0].shape[1]
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
 
     def run(self, texts: Sequence[str]) -> NetworkOutput:
         encodings = [self._tokenizer.encode(text) for text in texts]
         output = NetworkOutput(encodings, self._outputs)
-        rows_by_length = defaultdict(list)
-        for row, encoding in enumerate(encodings):
-            rows_by_length[padded_length(len(encoding))].append(row)
-        runs = [
-            (rows[start : start + size], length)
-            for length, rows in rows_by_length.items()
-            for size in [max(1, _TOKENS_PER_RUN // length)]
-            for start in range(0, len(rows), size)
-        ]
+        lengths = [padded_length(len(encoding)) for encoding in encodings]
+        runs = rows_of_one_length(lengths, lambda length: _TOKENS_PER_RUN[self.device] // length)
 
-        def run_one(run: tuple[list[int], int]) -> None:
-            rows, length = run
-            token_ids = np.full((len(rows), length), -1, np.int64)
+        def run_one(rows: list[int]) -> None:
+            token_ids = np.full((len(rows), lengths[rows[0]]), -1, np.int64)
             for place, row in enumerate(rows):
                 ids = encodings[row].ids
                 token_ids[place, : len(ids)] = ids

@@ -14,10 +14,11 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from chatwarden.names.bigrams import BigramEncoder, BigramSettings, rows_of_one_length
+from chatwarden.names.bigrams import BigramEncoder, BigramSettings
 from chatwarden.names.scorer import ngram_text
 from chatwarden.names.spelling import Spelling
 from chatwarden.scoring import model_folder
+from chatwarden.scoring.grouping import rows_of_one_length
 
 from ..data.written import WRITTEN
 from ..errors import TrainingError
@@ -98,7 +99,9 @@ def train_network(
     def batches_of(epoch: int) -> list[list[int]]:
         seed = f"{recipe.seed}/{epoch}"
         rows = draw_epoch(labels, recipe.harmless_per_toxic, seed)
-        groups = rows_of_one_length([encoded[row] for row in rows], recipe.batch_size)
+        groups = rows_of_one_length(
+            (len(encoded[row]) for row in rows), lambda _: recipe.batch_size
+        )
         batches = [[rows[place] for place in group] for group in groups]
         random.Random(seed).shuffle(batches)
         return batches

@@ -1,0 +1,1 @@
+"""Scoring in Triton: the client, what runs in the server, and what passes between them."""

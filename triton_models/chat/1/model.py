@@ -1,0 +1,3 @@
+from chatwarden.triton.backend import ChatModel as TritonPythonModel
+
+__all__ = ["TritonPythonModel"]

@@ -1,0 +1,3 @@
+from chatwarden.triton.backend import NameModel as TritonPythonModel
+
+__all__ = ["TritonPythonModel"]
