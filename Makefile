@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
 DATA_OPTION := $(if $(DATA_DIR),--data-dir $(DATA_DIR))
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark services services-down
 
 demo: .venv/engine.stamp
 	@$(BIN)/chatwarden demo
@@ -22,6 +22,12 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.chat $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
 
+services: .venv/worker.stamp
+	@$(BIN)/python -m services up
+
+services-down:
+	@test ! -d .services || $(BIN)/python -m services down
+
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
@@ -30,6 +36,10 @@ $(BIN)/uv:
 	$(INSTALL) .
 	@touch $@
 
+.venv/worker.stamp: pyproject.toml | $(BIN)/uv
+	$(INSTALL) '.[worker]'
+	@touch $@
+
 .venv/dev.stamp: pyproject.toml | $(BIN)/uv
-	$(INSTALL) '.[training,dev]'
+	$(INSTALL) '.[training,worker,dev]'
 	@touch $@
