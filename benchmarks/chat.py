@@ -1,6 +1,5 @@
 """Chat through the library and the command line, beside Detoxify in the same run."""
 
-import random
 import tempfile
 import time
 from collections.abc import Iterator
@@ -11,25 +10,18 @@ import typer
 from chatwarden import Warden
 from chatwarden.cli.training import DEFAULT_DATA_DIR
 from chatwarden.training.chat.detoxify import Detoxify
-from chatwarden.training.data.catalogue import read_rows
 
 from .measure import cold_start, latency, print_table, scan_cost, seconds
+from .texts import distinct
 
 _PEER_SAMPLE = 1500
 
 
-def _distinct(data_dir: Path, file: str, column: str, delimiter: str = ",") -> list[str]:
-    rows = read_rows(data_dir, file, delimiter)
-    texts = sorted({row[column].replace(" [SEPA]", "") for row in rows})
-    random.Random(0).shuffle(texts)
-    return texts
-
-
 def _rows(data_dir: Path, lines: int) -> Iterator[tuple[str, ...]]:
-    tanks = _distinct(data_dir, "gametox/val.csv", "message")
-    dota = _distinct(data_dir, "conda/CONDA_valid.csv", "utterance")
-    heated = _distinct(data_dir, "dota-gosu/gosu_ai_english_dota_2_game_chats.csv", "text")
-    posts = _distinct(data_dir, "cad/cad_v1_1_dev.tsv", "text", "\t")
+    tanks = distinct(data_dir, "gametox/val.csv", "message")
+    dota = distinct(data_dir, "conda/CONDA_valid.csv", "utterance")
+    heated = distinct(data_dir, "dota-gosu/gosu_ai_english_dota_2_game_chats.csv", "text")
+    posts = distinct(data_dir, "cad/cad_v1_1_dev.tsv", "text", "\t")
     warden, peer = Warden("standard"), Detoxify()
     warden.check_many(["warming up, you idiot"])
     peer.toxicity(["warming up"] * 64)

@@ -4,6 +4,7 @@ import itertools
 
 import msgspec
 import numpy as np
+import onnx
 import pytest
 import torch
 from safetensors.numpy import load_file
@@ -12,6 +13,7 @@ from tokenizers import Tokenizer
 from chatwarden import Warden
 from chatwarden.scoring import model_folder
 from chatwarden.scoring.blend import to_probabilities
+from chatwarden.scoring.float_graph import float_graph
 from chatwarden.scoring.network import Network
 from chatwarden.scoring.ngrams import NgramModel
 from chatwarden.text import normalise
@@ -126,6 +128,31 @@ def test_torch_and_a_float_graph_are_rebuilt_from_the_shipped_file(tmp_path):
     assert error.mean() < 0.02
     assert error.max() < 0.15
     assert from_graph(tmp_path / "float.onnx", shipped) == pytest.approx(rebuilt, abs=1e-3)
+
+
+def test_the_graph_for_a_gpu_has_no_int8_product_and_agrees_with_torch(exported, tmp_path):
+    for folder in model_folder.SHIPPED_CHAT_MODEL, exported:
+        graph = tmp_path / "float.onnx"
+        graph.write_bytes(float_graph(folder / model_folder.NETWORK))
+        in_torch = from_torch(rebuild(folder), folder)
+
+        assert not any(
+            node.domain or "Quant" in node.op_type for node in onnx.load(graph).graph.node
+        )
+        assert from_graph(graph, folder) == pytest.approx(in_torch, abs=1e-3)
+
+
+def test_a_model_exported_into_triton_s_repository_is_served(
+    run, folder, new_repository, private_triton, cli, warden
+):
+    repository = new_repository()
+    weights = repository / "chat" / "1" / "weights"
+    assert cli("export", run.path, weights, "--data-dir", folder).returncode == 0
+
+    verdicts = Warden(triton=private_triton(repository).address).check_many(TEXTS)
+
+    assert verdicts == Warden(chat_model=weights).check_many(TEXTS)
+    assert verdicts[0].model != warden.check("").model
 
 
 def test_the_shipped_gate_never_settles_self_harm():
