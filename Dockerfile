@@ -9,7 +9,7 @@ FROM nvcr.io/nvidia/tritonserver:26.07-py3 AS triton
 ENV ORT_DISABLE_TELEMETRY=1
 # Triton's Python backend needs numpy 1.
 RUN --mount=from=wheel,source=/wheel,target=/wheel \
-    python3 -m pip install --no-cache-dir "$(echo /wheel/*.whl)[gpu]" "numpy<2"
+    python3 -m pip install --no-cache-dir "$(echo /wheel/*.whl)[gpu,triton]" "numpy<2"
 COPY triton_models /models
 USER triton-server
 CMD ["tritonserver", "--model-repository=/models", "--exit-timeout-secs=5"]

@@ -13,8 +13,11 @@ x-triton: &triton
     default:
       aliases: [triton]
   healthcheck:
-    test: [CMD, curl, --fail, --silent, localhost:8000/v2/health/ready]
-    interval: 10s
+    # Real requests, since Triton still reports ready when a model's process has died.
+    test:
+      - CMD-SHELL
+      - export CHATWARDEN_TRITON=127.0.0.1:8001; chatwarden check gg && chatwarden check --name gg
+    interval: 60s
     start_period: 60s
 
 services:

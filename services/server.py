@@ -116,7 +116,7 @@ class Server(ABC):
     def start(self) -> Self:
         """Return when a real request works."""
         self.launch()
-        if not _happens(self._answers, _SECONDS_TO_START):
+        if not _happens(self._has_started, _SECONDS_TO_START):
             self.kill()
             raise ServiceError(f"{self.name} does not answer. Read {self.log}.")
         return self
@@ -143,13 +143,14 @@ class Server(ABC):
             with suppress(ProcessLookupError):
                 send(int(self._pid_file.read_text()), number)
 
-    def _answers(self) -> bool:
+    def _has_started(self) -> bool:
         if not self.is_running:
             raise ServiceError(f"{self.name} ended while starting. Read {self.log}.")
+        return self.answers()
+
+    def answers(self) -> bool:
         try:
             self._probe()
-        except ImportError:
-            raise
         except Exception:  # Each client has its own ways to say "not yet".
             return False
         return True

@@ -25,6 +25,9 @@ class Stack:
             for server in self.servers:
                 server.install()
             for server in self.servers:
+                # Triton stays up, and useless, when the process of one of its models dies.
+                if server.is_running and not server.answers():
+                    server.kill()
                 server.launch()
             for server in self.servers:
                 server.start()

@@ -96,7 +96,7 @@ def _install(folder: Path) -> None:
     python = Path(sys.executable)
     if sys.version_info[:2] > _NEWEST_PYTHON:
         version = ".".join(map(str, _NEWEST_PYTHON))
-        python = program(f"python{version}", f"python={version}")
+        python = program(f"python{version}", f"python={version}", _runs)
     uv = [sys.executable, "-m", "uv"]
     run_installer("triton", *uv, "venv", "--python", python, folder / "venv")
     pip = [*uv, "pip", "install", "--python", str(folder / "venv")]
@@ -104,6 +104,11 @@ def _install(folder: Path) -> None:
     run_installer("triton", *pip, "--no-deps", "--target", folder / "wheel", _WHEEL)
     stubs = folder / _SERVER / "python_backend_stubs" / _config_of(python, "py_version_short")
     shutil.copy(stubs / "triton_python_backend_stub", folder / _SERVER / "backends" / "python")
+
+
+def _runs(python: Path) -> bool:
+    # A version manager puts a program on PATH even for a version that is not in use.
+    return subprocess.run([python, "--version"], capture_output=True).returncode == 0
 
 
 def _config_of(python: Path, name: str) -> str:

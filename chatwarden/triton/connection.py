@@ -9,7 +9,7 @@ from functools import cache
 from tritonclient.grpc.aio import InferenceServerClient, InferInput
 from tritonclient.utils import InferenceServerException
 
-from ..errors import ScorerUnavailableError
+from ..errors import ChatwardenError, ScorerUnavailableError
 from .messages import INPUT, OUTPUT, as_tensor
 
 _CHANNEL_OPTIONS = [
@@ -35,7 +35,13 @@ _starting = threading.Lock()
 
 def infer(address: str, model: str, document: bytes, seconds: float) -> bytes:
     with _starting:
-        connections = _connections_of(os.getpid())
+        connections = _connections()
+    if connections.pid != os.getpid():
+        # gRPC does not survive a fork: the call would hang, past any deadline.
+        raise ChatwardenError(
+            "This process was forked from one that had used Triton. "
+            "Fork before the first check, or start processes with spawn."
+        )
     call = connections.infer(address, model, document, seconds)
     return asyncio.run_coroutine_threadsafe(call, connections.loop).result()
 
@@ -46,7 +52,7 @@ class _Connections:
     def __init__(self) -> None:
         self.loop = asyncio.new_event_loop()
         self._clients: dict[str, InferenceServerClient] = {}
-        self._pid = os.getpid()
+        self.pid = os.getpid()
         threading.Thread(target=self.loop.run_forever, name="triton", daemon=True).start()
         atexit.register(self._close)
 
@@ -70,11 +76,11 @@ class _Connections:
 
     def _close(self) -> None:
         # A forked child inherits this handler, but not the loop's thread.
-        if os.getpid() == self._pid:
+        if os.getpid() == self.pid:
             for client in list(self._clients.values()):
                 asyncio.run_coroutine_threadsafe(client.close(), self.loop).result()
 
 
 @cache
-def _connections_of(pid: int) -> _Connections:
+def _connections() -> _Connections:
     return _Connections()

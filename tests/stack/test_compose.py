@@ -25,7 +25,7 @@ def install_compose():
 def config(require, write):
     require(install_compose)
     # An empty file keeps a developer's own `.env` out.
-    compose = [install_compose(), "--env-file", write("empty", "")]
+    compose = [install_compose(), "--file", "docker-compose.yml", "--env-file", write("empty", "")]
 
     def run(*options, env=SECRETS):
         command = [*compose, *options, "config", "--format", "json"]

@@ -1,4 +1,6 @@
+import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -47,6 +49,19 @@ def test_the_stack_starts_once_and_keeps_its_data_and_key(stack, cli):
 
     assert stack.settings_file.read_text() == written
     assert redis.Redis.from_url(settings["CHATWARDEN_STORE"]).get("strikes") == b"2"
+
+
+def test_the_stack_replaces_a_triton_whose_model_has_died(stack):
+    stack.up()
+    pid = (stack.triton.folder / "pid").read_text()
+    for model in subprocess.check_output(["pgrep", "-P", pid]).split():
+        os.kill(int(model), signal.SIGKILL)
+    assert stack.triton.is_running
+    assert not stack.triton.answers()
+
+    stack.up()
+
+    assert stack.triton.answers()
 
 
 def test_a_killed_server_comes_back_with_its_port_and_data(private_redis):

@@ -150,6 +150,20 @@ def test_an_outage_is_an_error_and_the_new_model_is_named_after_it(private_trito
     assert remote.check_name("Bob").model == "names+chat"
 
 
+def test_a_forked_child_gets_an_error_instead_of_hanging(triton):
+    program = f"""
+import multiprocessing, chatwarden
+warden = chatwarden.Warden(triton={triton!r})
+warden.check("gg")
+child = multiprocessing.get_context("fork").Process(target=warden.check, args=["gg"], daemon=True)
+child.start()
+child.join(60)
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+
+    assert b"Fork before the first check" in result.stderr
+
+
 def test_a_frozen_triton_meets_the_deadline(private_triton, monkeypatch):
     server = private_triton()
     remote = Warden("standard", triton=server.address)
