@@ -7,7 +7,8 @@ from .labels import LABELS, Label
 from .policy import terms
 from .policy.decision import Judgement, decide, judge
 from .policy.rules import Policy, PolicyOf, Rules
-from .scoring.chat import ChatScorer, Scores
+from .scorers import ChatScoring
+from .scoring.chat import Scores
 from .spans import heaviest, to_spans
 from .text import Normalised, normalise
 from .text.vocabulary import COMMON
@@ -18,7 +19,7 @@ _NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
 
 
 class ChatPipeline:
-    def __init__(self, scorer: ChatScorer) -> None:
+    def __init__(self, scorer: ChatScoring) -> None:
         self._scorer = scorer
 
     def judge(self, events: Sequence[Event], policy_of: PolicyOf) -> list[Verdict]:
@@ -95,7 +96,7 @@ class ChatPipeline:
             spans=to_spans(text, weights) if weights else (),
             reasons=reasons + excuse,
             effects=effects,
-            model=self._scorer.version,
+            model=scores.model,
             policy=policy_version,
         )
 

@@ -10,10 +10,9 @@ from .chat_pipeline import ChatPipeline
 from .errors import EventError
 from .events import Event, Kind
 from .names.pipeline import NamePipeline
-from .names.scorer import NameScorer
 from .policy.loading import load_policy
 from .policy.rules import Policy, PolicyOf
-from .scoring.chat import ChatScorer
+from .scorers import open_scorers
 from .scoring.screen import Screen
 from .settings import load_settings
 from .verdicts import Verdict
@@ -33,18 +32,19 @@ class Warden:
         *,
         chat_model: PathLike | None = None,
         name_model: PathLike | None = None,
+        triton: str | None = None,
     ) -> None:
-        settings = load_settings(policy=policy, chat_model=chat_model, name_model=name_model)
+        settings = load_settings(
+            policy=policy, chat_model=chat_model, name_model=name_model, triton=triton
+        )
         self.policy = load_policy(settings.policy)
-        self._chat_scorer = ChatScorer(Path(settings.chat_model))
-        self._chat = ChatPipeline(self._chat_scorer)
+        self._scorers = open_scorers(settings)
+        self._chat = ChatPipeline(self._scorers.chat)
         self._chat_model = Path(settings.chat_model).absolute()
-        self._name_model = Path(settings.name_model).absolute()
 
     @cached_property
     def _names(self) -> NamePipeline:
-        # Loaded on first use, so that chat starts sooner.
-        return NamePipeline(NameScorer(self._chat_scorer, self._name_model))
+        return NamePipeline(self._scorers.names)
 
     @cached_property
     def screen(self) -> Screen:
