@@ -94,7 +94,7 @@ services:
     # Every interface of the container, which the host publishes on loopback alone.
     command: [worker, --metrics-host, 0.0.0.0]
     stop_grace_period: 60s
-    environment:
+    environment: &settings
       CHATWARDEN_KAFKA: kafka:19092
       CHATWARDEN_TRITON: triton:8001
       CHATWARDEN_STORE: redis://:${REDIS_PASSWORD}@redis:6379
@@ -103,7 +103,7 @@ services:
     ports:
       # A range, so that `--scale worker=N` finds a port for each.
       - 127.0.0.1:9464-9479:9464
-    depends_on:
+    depends_on: &servers
       kafka: {condition: service_healthy}
       redis: {condition: service_healthy}
       triton: {condition: service_healthy, required: false}
@@ -116,6 +116,18 @@ services:
         - from urllib.request import urlopen; urlopen("http://127.0.0.1:9464/health")
       interval: 10s
       start_period: 30s
+
+  bot:
+    profiles: [bot]
+    build: {context: ., target: chatwarden}
+    # Not for ever: Discord resets the token of a bot that connects a thousand times in a day.
+    restart: on-failure:5
+    command: [bot]
+    stop_grace_period: 20s
+    environment:
+      <<: *settings
+      DISCORD_TOKEN:
+    depends_on: *servers
 
 volumes:
   kafka:

@@ -4,6 +4,7 @@ import logging
 import traceback
 from pathlib import Path
 
+import discord
 import structlog
 
 from chatwarden.errors import ChatwardenError
@@ -24,12 +25,19 @@ def guard_library_logs() -> None:
     logger = logging.getLogger("discord")
     logger.setLevel(logging.WARNING)
     logger.handlers, logger.propagate = [_WordingOnly(logging.WARNING)], False
+    # The bot never joins a call, and needs none of the libraries for that.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 def log_failure(job: str, error: BaseException) -> None:
     """Only our own errors are known to quote nobody. Of any other, log its type and its path."""
+    if isinstance(error, ExceptionGroup):
+        error = error.exceptions[0]
     if isinstance(error, ChatwardenError):
         _log.warning(f"Could not {job}", cause=str(error))
+        return
+    if isinstance(error, discord.HTTPException):
+        _log.warning(f"Could not {job}", status=error.status, code=error.code)
         return
     frames = traceback.extract_tb(error.__traceback__)
     path = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)

@@ -16,7 +16,7 @@ from .addresses import MessageAddress, locate
 from .buttons import Step, view_of
 from .lanes import Lanes, wait_for_event
 from .logs import log_failure
-from .permissions import TO_REPLY, attempt, explaining_refusal, require_in
+from .permissions import TO_REPLY, attempt, require_in
 from .posting import post
 from .requests import persist
 from .timings import Timings
@@ -90,8 +90,8 @@ class Notices:
         if _is_private(notice) or not isinstance(address, MessageAddress):
             return
         channel = notice.member.guild.get_channel_or_thread(address.channel)
-        shown = list(self._replies.values()).count(address.channel)
-        if not isinstance(channel, discord.abc.Messageable) or shown >= _MOST_REPLIES_IN_A_CHANNEL:
+        is_full = list(self._replies.values()).count(address.channel) >= _MOST_REPLIES_IN_A_CHANNEL
+        if is_full or not isinstance(channel, discord.abc.Messageable):
             return
         require_in(channel, TO_REPLY, "warn players whose DMs are closed")
         options = _wording(f"{notice.member.mention} ", [(notice, 1)])
@@ -99,17 +99,19 @@ class Notices:
             options["reference"] = discord.MessageReference(
                 message_id=address.message, channel_id=channel.id, fail_if_not_exists=False
             )
-        with explaining_refusal("reply to a player"):
-            reply = await post(channel, notice.key, **options)
-            self._replies[task := asyncio.create_task(self._remove_later(reply))] = channel.id
-            task.add_done_callback(self._replies.pop)
+        shown = asyncio.create_task(self._show_briefly(channel, notice.key, options))
+        self._replies[shown] = address.channel
+        shown.add_done_callback(self._replies.pop)
 
-    async def _remove_later(self, reply: discord.Message) -> None:
-        await wait_for_event(self._ending, self._timings.reply_lifetime)
+    async def _show_briefly(
+        self, channel: discord.abc.Messageable, key: str, options: dict[str, Any]
+    ) -> None:
         try:
+            reply = await post(channel, key, **options)
+            await wait_for_event(self._ending, self._timings.reply_lifetime)
             await attempt("remove a reply", reply.delete)
         except Exception as error:
-            log_failure("remove a reply", error)
+            log_failure("reply to a player", error)
 
 
 def _is_private(notice: Notice) -> bool:

@@ -6,7 +6,7 @@ from typing import ParamSpec, TypeVar
 
 import tenacity
 
-from chatwarden.errors import CaseError, StoreUnavailableError
+from chatwarden.errors import CaseError, ScorerUnavailableError, StoreUnavailableError
 from chatwarden.memory import Case, Memory
 
 from .logs import log_failure
@@ -20,7 +20,7 @@ async def patiently(
 ) -> Result:
     """Call the engine on another thread, and wait out any outage behind it."""
     attempts = tenacity.AsyncRetrying(
-        retry=tenacity.retry_if_exception_type(StoreUnavailableError),
+        retry=tenacity.retry_if_exception_type((ScorerUnavailableError, StoreUnavailableError)),
         wait=tenacity.wait_exponential(multiplier=0.2, max=10),
         before_sleep=_log_outage,
     )

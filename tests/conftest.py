@@ -12,7 +12,7 @@ pytest_plugins = ["tests.servers"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-for name in [name for name in os.environ if name.startswith("CHATWARDEN_")]:
+for name in [name for name in os.environ if name.startswith(("CHATWARDEN_", "DISCORD_"))]:
     del os.environ[name]
 # No test may reach the model hub.
 os.environ["HF_HUB_OFFLINE"] = "1"

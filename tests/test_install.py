@@ -47,3 +47,10 @@ def test_the_base_install_has_no_torch_and_says_how_to_get_it(installed):
     assert "No module named 'torch'" in installed("python", "-c", "import torch").stderr
     assert result.returncode == 1
     assert "chatwarden[training]" in result.stderr
+
+
+def test_the_base_install_says_how_to_get_the_bot(installed):
+    result = installed("chatwarden", "bot")
+
+    assert result.returncode == 1
+    assert "chatwarden[bot]" in result.stderr

@@ -60,8 +60,8 @@ def place(new_place, memory):
 def logs():
     with capture_logs() as logs:
         yield logs
-    # The bot outlives its own bugs, and only logs them.
-    assert not [entry for entry in logs if entry["log_level"] == "error"]
+    # The bot outlives its own bugs and unhandled refusals, and only logs them.
+    assert not [entry for entry in logs if entry["log_level"] == "error" or "status" in entry]
 
 
 @pytest.fixture

@@ -107,10 +107,13 @@ class RunningBot:
         await self._until(self.client.is_ready)
 
     async def stop(self):
-        if task := self._task:
-            self._task = None
+        if self._task:
             self._stop.set()
-            await task
+            await self.ended()
+
+    async def ended(self):
+        task, self._task = self._task, None
+        await task
 
     async def crash(self):
         """End without finishing anything."""

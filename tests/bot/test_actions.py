@@ -148,7 +148,8 @@ async def test_a_new_server_is_only_watched(fake, new_place, bot, memory):
     ]
     await fake.change_member(place.player, nick="H1tl3r")
     await bot.settle()
-    await fake.press(place.moderator, place.cards[0], "Uphold")
+    threat = next(card for card in place.cards if ESCALATED in words(card))
+    await fake.press(place.moderator, threat, "Uphold")
     await bot.settle()
 
     reported = " ".join(map(words, fake.posts))

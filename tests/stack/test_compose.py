@@ -53,6 +53,16 @@ def test_each_profile_is_one_checked_stack_on_loopback(config, options, triton):
     assert ":the-password@" in services["worker"]["environment"]["CHATWARDEN_STORE"]
 
 
+def test_the_bot_joins_the_stack_with_the_workers_settings(config):
+    result = config("--profile", "cpu", "--profile", "bot", env=SECRETS | {"DISCORD_TOKEN": "t"})
+    services = json.loads(result.stdout)["services"]
+
+    assert set(services) == {"kafka", "redis", "triton", "worker", "bot"}
+    assert services["bot"]["environment"] == services["worker"]["environment"] | {
+        "DISCORD_TOKEN": "t"
+    }
+
+
 @pytest.mark.parametrize("secret", SECRETS)
 def test_no_secret_has_a_default(config, secret):
     result = config(env=SECRETS | {secret: ""})

@@ -19,7 +19,7 @@ class Permission(IntFlag):
     MODERATE_MEMBERS = 1 << 40
 
 
-NONE, ALL = Permission(0), ~Permission(0)
+NONE, ALL = Permission(0), Permission(sum(Permission))
 PLAYER = Permission.VIEW_CHANNEL | Permission.SEND_MESSAGES
 
 

@@ -58,6 +58,9 @@ class Rest:
     def fail(self, operation, status, *, code=0, times=1, after_acting=False):
         self._faults.setdefault(operation, []).extend([Fault(status, code, after_acting)] * times)
 
+    def mend(self):
+        self._faults.clear()
+
     def hold(self, operation):
         """Leave that operation's requests waiting until the returned event is set."""
         self._holds[operation] = asyncio.Event()
