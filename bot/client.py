@@ -16,7 +16,7 @@ from .decisions import Decisions
 from .delivery import Delivery
 from .intake import Intake
 from .logs import log_failure
-from .requests import pacing
+from .requests import pacing, take_turns
 from .routes import Route
 from .sightings import Sighting, Watcher, read_name, read_title
 from .timings import Timings
@@ -41,6 +41,7 @@ class Bot(discord.Client):
             guild_ready_timeout=timings.last_server,
             http_trace=pacing(),
         )
+        take_turns(self.http)
         self.warden, self.memory, self.route = warden, warden.memory, route
         self.intake = Intake(self.memory)
         self.delivery = Delivery(self, self.memory, timings)

@@ -19,7 +19,7 @@ _OLDEST_IN_BULK = timedelta(days=13)
 class Deletions:
     def __init__(self, client: discord.Client) -> None:
         self._http = client.http
-        self.lanes = Lanes(self._delete)
+        self.lanes = Lanes(self._delete, most=_MOST_IN_BULK)
 
     async def delete(self, server: discord.Guild, address: MessageAddress, parent: int) -> None:
         """`parent` stands in for a thread that is archived, and so unknown to the client."""
@@ -34,7 +34,7 @@ class Deletions:
         distinct = list(dict.fromkeys(messages))
         recent = [message for message in distinct if message > oldest]
         old = [[message] for message in distinct if message <= oldest]
-        for group in [*discord.utils.as_chunks(recent, _MOST_IN_BULK), *old]:
+        for group in filter(None, [recent, *old]):
             if len(group) == 1:
                 request = partial(self._http.delete_message, channel, group[0], reason=_REASON)
             else:

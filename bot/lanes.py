@@ -22,10 +22,12 @@ class Lanes(Generic[Key, Item]):
         self,
         handle: Callable[[Key, list[Item]], Awaitable[None]],
         *,
+        most: int | None = None,
         pause: float = 0,
         gate: AbstractAsyncContextManager[None] | None = None,
     ) -> None:
-        self._handle, self._pause, self._gate = handle, pause, gate or nullcontext()
+        self._handle, self._most = handle, most
+        self._pause, self._gate = pause, gate or nullcontext()
         self._waiting: dict[Key, list[tuple[Item, asyncio.Future[None]]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._hurry = asyncio.Event()
@@ -61,7 +63,8 @@ class Lanes(Generic[Key, Item]):
     async def _run(self, key: Key) -> None:
         while self._waiting[key]:
             async with self._gate:
-                batch, self._waiting[key] = self._waiting[key], []
+                batch = self._waiting[key][: self._most]
+                del self._waiting[key][: self._most]
             failure = None
             try:
                 await self._handle(key, [item for item, _ in batch])

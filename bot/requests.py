@@ -1,13 +1,16 @@
-"""What discord.py leaves to its user: the global rate limit, and outlasting an outage."""
+"""What discord.py leaves to its user: keeping to rate limits under load, and outlasting an outage."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from types import SimpleNamespace
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
 import tenacity
 from aiolimiter import AsyncLimiter
+from discord.http import HTTPClient, Route
 
 from .errors import NeedsFixError
 
@@ -33,6 +36,21 @@ def pacing() -> aiohttp.TraceConfig:
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(wait_for_turn)
     return trace
+
+
+def take_turns(http: HTTPClient) -> None:
+    """Send one request at a time to each rate limit's bucket.
+
+    When many wait for one bucket, discord.py lets too many through, and Discord answers 429.
+    """
+    send = http.request
+    turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
+
+    async def request(route: Route, **options: Any) -> Any:
+        async with turns.setdefault((route.key, route.major_parameters), asyncio.Lock()):
+            return await send(route, **options)
+
+    http.request = request  # type: ignore[method-assign]
 
 
 def is_passing(error: BaseException) -> bool:

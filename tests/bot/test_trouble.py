@@ -226,3 +226,12 @@ async def test_a_token_that_is_reset_ends_the_bot_with_the_remedy(fake, place, b
     with pytest.raises(StartError, match="DISCORD_TOKEN"):
         await asyncio.wait_for(bot.ended(), 30)
     assert fake.gateway.identifies == 1
+
+
+async def test_a_crowd_of_requests_keeps_to_its_routes_limit(fake, place, bot):
+    fake.rest.limits.speed = 10
+    member = bot.client.get_guild(int(place.id)).get_member(int(place.player.id))
+
+    await asyncio.gather(*(member.timeout(timedelta(minutes=1)) for _ in range(25)))
+
+    assert [request.status for request in fake.requests("update_guild_member")] == [200] * 25

@@ -46,7 +46,7 @@ class Window:
 
 class RateLimits:
     def __init__(self, speed):
-        self._speed = speed
+        self.speed = speed
         self._windows = {}
 
     def count(self, bucket, resource=None):
@@ -54,7 +54,7 @@ class RateLimits:
         if window is None or window.ends <= time.monotonic():
             limit, seconds = LIMITS.get(bucket, LIMITS["other"])
             # A client learns the other limits from headers, but must know the global one.
-            seconds /= 1 if bucket == "global" else self._speed
+            seconds /= 1 if bucket == "global" else self.speed
             window = Window(bucket, limit, time.monotonic() + seconds)
             self._windows[bucket, resource] = window
         window.used += 1

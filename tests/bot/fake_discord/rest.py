@@ -43,7 +43,7 @@ class Fault:
 class Rest:
     def __init__(self, fake, speed):
         self._fake = fake
-        self._limits = RateLimits(speed)
+        self.limits = RateLimits(speed)
         self._faults, self._holds = {}, {}
         self.requests = []
         # What a correct client never causes. Injected faults are not among them.
@@ -93,8 +93,8 @@ class Rest:
             if authorization != f"Bot {self._fake.token}":
                 return _answer(401, {"code": 0, "message": "401: Unauthorized"})
             resource = request.parameters.get("channel_id") or request.parameters.get("guild_id")
-            route = self._limits.count(request.operation, resource)
-            for window in self._limits.count("global"), route:
+            route = self.limits.count(request.operation, resource)
+            for window in self.limits.count("global"), route:
                 if window.exceeded:
                     self.violations.append(f"{request.operation}: over the {window.bucket} limit")
                     return _too_many(window.seconds_left, is_global=window is not route)
