@@ -19,7 +19,7 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-_COMMAND = str(Path(sys.executable).with_name("chatwarden"))
+COMMAND = str(Path(sys.executable).with_name("chatwarden"))
 
 
 def seconds(call: Callable[[], object]) -> float:
@@ -35,7 +35,7 @@ def latency(call: Callable[[str], object], texts: Iterable[str]) -> str:
 
 def cold_start(*arguments: str) -> str:
     def run() -> None:
-        subprocess.run([_COMMAND, *arguments], capture_output=True, check=True)
+        subprocess.run([COMMAND, *arguments], capture_output=True, check=True)
 
     return f"{np.median([seconds(run) for _ in range(7)]):.2f} s"
 
@@ -43,7 +43,7 @@ def cold_start(*arguments: str) -> str:
 def scan_cost(file: Path, records: int, *options: str) -> str:
     started = time.perf_counter()
     peak = subprocess.check_output(
-        [sys.executable, "-c", _PEAK_OF_CHILD, _COMMAND, "scan", os.fspath(file), *options]
+        [sys.executable, "-c", _PEAK_OF_CHILD, COMMAND, "scan", os.fspath(file), *options]
     )
     megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     return f"{records / (time.perf_counter() - started):,.0f} a second, peak {megabytes:.0f} MB"

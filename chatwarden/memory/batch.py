@@ -61,7 +61,7 @@ class Batch:
         for key, arrivals in by_context.items():
             contexts[key] = self._follow(key, arrivals, runs.append)
             owners += [key] * (len(runs) - len(owners))
-        for key in set(compress(owners, self._reader.abusive(runs))):
+        for key in set(compress(owners, self._reader.may_hold_abuse(runs))):
             contexts[key] = self._follow(key, by_context[key], self._reader.find)
         for key, context in contexts.items():
             self._transaction.put(key, context, LIFETIME)

@@ -82,7 +82,7 @@ class SplitReader:
         # By the identities of the latest arrival and of its run. None where they are harmless.
         self._verdicts: dict[tuple[str, ...], Verdict | None] = {}
 
-    def abusive(self, runs: Sequence[Run]) -> list[Verdict | None]:
+    def _abusive(self, runs: Sequence[Run]) -> list[Verdict | None]:
         """Return the verdict on each run that reads as worse than its pieces."""
         keys = [(run.arrival.identity, *[piece.identity for piece in run.pieces]) for run in runs]
         new = {key: run for key, run in zip(keys, runs, strict=True) if key not in self._verdicts}
@@ -111,20 +111,35 @@ class SplitReader:
                 suspects[key] = replace(event, text=text)
         return suspects
 
+    def may_hold_abuse(self, runs: Sequence[Run]) -> list[bool]:
+        """Read each run whole, and also its last lone words, which what came before may dilute."""
+        tails = {place: tail for place, run in enumerate(runs) if (tail := _tail(run))}
+        found = list(map(bool, self._abusive([*runs, *tails.values()])))
+        for place, is_abusive in zip(tails, found[len(runs) :], strict=True):
+            found[place] |= is_abusive
+        return found[: len(runs)]
+
     def find(self, run: Run) -> Split | None:
-        """Return the fewest pieces around the new message that are as bad as the whole run."""
-        if not (whole := self.abusive([run])[0]):
+        """Return the gravest stretch around the new message, and of those the shortest."""
+        if not self.may_hold_abuse([run])[0]:
             return None
         arrival, pieces = run
         own = [piece.identity for piece in pieces].index(arrival.identity)
         ends = range(own + 1, len(pieces) + 1)
         stretches = sorted((pieces[start:end] for start in range(own + 1) for end in ends), key=len)
         parts = [Run(arrival, stretch) for stretch in stretches[1:]]
-        return next(
-            _split(verdict, part)
-            for verdict, part in zip(self.abusive(parts), parts, strict=True)
-            if verdict and _gravity(verdict) >= _gravity(whole)
-        )
+        judged = zip(self._abusive(parts), parts, strict=True)
+        abusive = ((verdict, part) for verdict, part in judged if verdict)
+        return _split(*max(abusive, key=lambda each: _gravity(each[0])))
+
+
+def _tail(run: Run) -> Run | None:
+    arrival, pieces = run
+    first = len(pieces)
+    while first and " " not in pieces[first - 1].text:
+        first -= 1
+    is_worth_reading = 0 < first < len(pieces) - 1 and pieces[-1].identity == arrival.identity
+    return Run(arrival, pieces[first:]) if is_worth_reading else None
 
 
 def _gravity(verdict: Verdict) -> int:

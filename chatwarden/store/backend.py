@@ -12,7 +12,7 @@ ABSENT = b""
 FOREVER = 1000 * 365 * 24 * 3600.0
 
 
-class Write(msgspec.Struct, frozen=True, gc=False, array_like=True):
+class Write(msgspec.Struct, frozen=True, gc=False):
     key: str
     # The stamp that the key must still have, or None to overwrite whatever is there.
     expected: bytes | None

@@ -1,7 +1,7 @@
 #!lua
 -- The first line makes a full Redis refuse the script before it has changed anything.
 local prefix = ARGV[1]
-local writes, listings = cmsgpack.unpack(ARGV[2])
+local writes, listings = unpack(cmsgpack.unpack(ARGV[2]))
 local clock = redis.call("TIME")
 local now = clock[1] + clock[2] / 1e6
 
@@ -9,17 +9,27 @@ local function milliseconds(seconds)
   return string.format("%d", math.ceil(seconds * 1000))
 end
 
+-- Redis's MessagePack has no binary type, so bytes come end to end, and the writes give their sizes.
+local function reader(bytes)
+  local last = 0
+  return function(size)
+    last = last + size
+    return string.sub(bytes, last - size + 1, last)
+  end
+end
+local next_stamp, next_value = reader(ARGV[3]), reader(ARGV[4])
+
 for _, write in ipairs(writes) do
-  local key, expected = write[1], write[2]
-  if expected and redis.call("GETRANGE", prefix .. key, 0, 11) ~= expected then
+  local key, size = prefix .. write[1], write[2]
+  if size and redis.call("GETRANGE", key, 0, size - 1) ~= next_stamp(size) then
     return 0
   end
 end
 
 for _, write in ipairs(writes) do
-  local key, value, lifetime = prefix .. write[1], write[3], write[4]
-  if value then
-    redis.call("SET", key, value, "PX", milliseconds(lifetime))
+  local key, size, lifetime = prefix .. write[1], write[3], write[4]
+  if size > 0 then
+    redis.call("SET", key, next_value(size), "PX", milliseconds(lifetime))
   else
     redis.call("DEL", key)
   end

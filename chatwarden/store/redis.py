@@ -53,10 +53,16 @@ class RedisBackend:
             return cast(list[bytes | None], self.client.mget([PREFIX + key for key in keys]))
 
     def commit(self, writes: Sequence[Write], listings: Sequence[Listing]) -> bool:
-        # One packed argument costs far less than thousands of plain ones.
-        packed = _pack(writes) + _pack(listings)
+        # A few packed arguments cost far less than thousands of plain ones.
+        sizes = [
+            (key, None if expected is None else len(expected), len(value or b""), lifetime)
+            for key, expected, value, lifetime in map(msgspec.structs.astuple, writes)
+        ]
+        stamps = b"".join([write.expected for write in writes if write.expected])
+        values = b"".join([write.value for write in writes if write.value])
+        arguments = PREFIX, msgspec.msgpack.encode([sizes, listings]), stamps, values
         with self.guarded():
-            return bool(self._commit(args=[PREFIX, packed]))
+            return bool(self._commit(args=arguments))
 
     def listed(self, name: str, start: int, count: int, *, newest_first: bool) -> list[str]:
         first, last = ("+inf", time.time()) if newest_first else (time.time(), "+inf")
@@ -75,7 +81,3 @@ class RedisBackend:
 
     def close(self) -> None:
         self.client.close()
-
-
-def _pack(changes: Sequence[Write] | Sequence[Listing]) -> bytes:
-    return msgspec.msgpack.encode(changes)
