@@ -21,6 +21,7 @@ lint: .venv/dev.stamp
 benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.chat $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.triton $(DATA_OPTION)
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up

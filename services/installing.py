@@ -12,6 +12,7 @@ from .errors import NotInstalledError
 CHECKOUT = Path(__file__).resolve().parent.parent
 HOME = CHECKOUT / ".services"
 TOOLS = HOME / "tools"
+_STAMP = ".recipe"
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def exclusively(lock: Path) -> Iterator[None]:
 def installed(name: str, recipe: str, install: Callable[[Path], None]) -> Path:
     """Return the folder that `install` fills. It runs again only if the recipe has changed."""
     folder = TOOLS / name
-    stamp = folder / ".recipe"
+    stamp = folder / _STAMP
     # A virtual environment holds its own path, so a checkout that has moved installs afresh.
     recipe = f"{folder}\n{recipe}"
     with exclusively(TOOLS / f"{name}.lock"):
@@ -48,7 +49,9 @@ def run_installer(name: str, *command: str | Path, env: Mapping[str, str] | None
 
 def program(name: str, package: str, suits: Callable[[Path], bool] = lambda _: True) -> Path:
     """Return the program from PATH if it suits, or else from conda-forge's package."""
-    if (found := shutil.which(name)) and suits(Path(found)):
+    # Once ours has run it stays in use, since an older one on PATH may not read its data.
+    is_installed = (TOOLS / name / _STAMP).exists()
+    if not is_installed and (found := shutil.which(name)) and suits(Path(found)):
         return Path(found)
 
     def install(folder: Path) -> None:

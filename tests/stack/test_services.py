@@ -111,6 +111,13 @@ def test_a_program_that_cannot_be_installed_names_the_remedy(monkeypatch, tmp_pa
         Redis.install()
 
 
+def test_an_installed_program_stays_in_use_when_another_appears(monkeypatch, tmp_path):
+    monkeypatch.setattr(installing, "TOOLS", tmp_path)
+    folder = installing.installed("sh", "a-shell", lambda folder: folder.mkdir())
+
+    assert installing.program("sh", "a-shell") == folder / "bin" / "sh"
+
+
 @pytest.mark.parametrize(("ci", "status", "outcome"), [("", 0, "1 left out"), ("1", 1, "1 error")])
 def test_a_missing_server_is_reported_and_fails_ci(write, tmp_path, ci, status, outcome):
     test = write(
