@@ -11,7 +11,7 @@ LIFETIME = 300
 _MOST_PIECES = 16
 _MOST_SEEN = 32
 _LONGEST_PIECE = 40
-_LONGEST_RUN = 100
+_LONGEST_RUN = 80
 _time = attrgetter("at")
 
 

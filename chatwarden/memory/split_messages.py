@@ -18,7 +18,9 @@ from .context import Piece
 # Neighbours meet by chance, so together they must read as far worse than any of them alone.
 _SURE = 0.9
 _LEAST_RISE = 0.3
-_SUSPECT = 0.45
+# The same two bars for the linear model's guess.
+_SUSPECT = 0.7
+_SUSPECT_RISE = 0.2
 
 
 class Run(NamedTuple):
@@ -37,7 +39,7 @@ def abuse_in(verdict: Verdict) -> float:
     """Swearing at nobody does not count, and a blocked term does."""
     if verdict.score == 1 and verdict.action != Action.ALLOW:
         return 1.0
-    return round(max(0.0, verdict.score - verdict.scores["other_offensive"]), 4)
+    return verdict.score - verdict.scores["other_offensive"]
 
 
 def join(run: Sequence[Piece]) -> tuple[str, list[int]]:
@@ -104,9 +106,8 @@ class SplitReader:
         ):
             event = run.arrival.event
             terms = run.arrival.policy.rules_for(event).terms
-            is_suspect = suspicion >= _SUSPECT and all(
-                each.abuse < min(suspicion, 1 - _LEAST_RISE) for each in run.pieces
-            )
+            worst_alone = max([piece.abuse for piece in run.pieces])
+            is_suspect = suspicion >= max(_SUSPECT, worst_alone + _SUSPECT_RISE)
             if is_suspect or (terms.blocked and terms.find(reading)[1]):
                 suspects[key] = replace(event, text=text)
         return suspects

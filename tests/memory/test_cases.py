@@ -186,7 +186,8 @@ def test_an_export_is_safe_and_training_reads_it_back(chat, cases, tmp_path):
     cases.uphold(case_id(chat.say("i want to kill myself", "f")), "mod")
     chat.threaten("undecided")
 
-    assert export_decided(chat.memory, file := tmp_path / "out.csv", "chat") == (3, 1)
+    file = tmp_path / "out.csv"
+    assert export_decided(chat.memory, file, "chat") == (3, 1)
 
     with file.open(encoding="utf-8-sig", newline="") as stream:
         assert f"'{formula}" in [row["text"] for row in csv.DictReader(stream)]
