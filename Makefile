@@ -22,6 +22,7 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.chat $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.bot
+	$(BIN)/python -m benchmarks.triton $(DATA_OPTION)
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up
