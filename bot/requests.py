@@ -41,7 +41,8 @@ def pacing() -> aiohttp.TraceConfig:
 def take_turns(http: HTTPClient) -> None:
     """Send one request at a time to each rate limit's bucket.
 
-    When many wait for one bucket, discord.py lets too many through, and Discord answers 429.
+    Otherwise discord.py counts what is left by answers that other requests have yet to follow,
+    and lets too many through.
     """
     send = http.request
     turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()

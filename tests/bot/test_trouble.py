@@ -232,6 +232,10 @@ async def test_a_crowd_of_requests_keeps_to_its_routes_limit(fake, place, bot):
     fake.rest.limits.speed = 10
     member = bot.client.get_guild(int(place.id)).get_member(int(place.player.id))
 
-    await asyncio.gather(*(member.timeout(timedelta(minutes=1)) for _ in range(25)))
+    async def ask_again_and_again():
+        for _ in range(5):
+            await member.timeout(timedelta(minutes=1))
+
+    await asyncio.gather(*(ask_again_and_again() for _ in range(5)))
 
     assert [request.status for request in fake.requests("update_guild_member")] == [200] * 25
