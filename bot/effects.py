@@ -69,7 +69,7 @@ class Effects:
     async def lift_timeouts(self, server: discord.Guild, lifts: Sequence[LiftTimeout]) -> None:
         for lift in lifts:
             async with self._desk.reporting(lift.community):
-                if member := await find_member(server, lift.author):
+                if lift.until and (member := await find_member(server, lift.author)):
                     await self.timeouts.lift(member, lift.until)
 
     async def _restore(self, server: discord.Guild, case: Case, effect: Effect, key: str) -> None:

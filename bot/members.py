@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from functools import partial
+from typing import NamedTuple
 
 import discord
 
@@ -22,28 +23,35 @@ async def find_member(server: discord.Guild, author: str | None) -> discord.Memb
     return await attempt("look up a member", partial(server.fetch_member, user))
 
 
+class _Change(NamedTuple):
+    member: discord.Member
+    until: datetime
+    # None lifts the timeout that would have ended then.
+    reason: str | None
+
+
 class Timeouts:
     """A timeout that ends later than ours is a moderator's own: neither shortened nor lifted."""
 
     def __init__(self) -> None:
-        self.lanes = Lanes(self._start_longest)
+        # In a raid timeouts queue for a while, and lifting one must not overtake it.
+        self.lanes = Lanes(self._apply)
 
     async def start(self, member: discord.Member, until: datetime, reason: str) -> None:
-        await self.lanes.submit((member.guild.id, member.id), (member, until, reason))
+        await self.lanes.submit((member.guild.id, member.id), _Change(member, until, reason))
 
-    async def lift(self, member: discord.Member, ours_until: datetime | None) -> None:
-        if not (until := member.timed_out_until) or not member.is_timed_out():
-            return
-        if ours_until is None or until <= ours_until + _ROUNDING:
+    async def lift(self, member: discord.Member, until: datetime) -> None:
+        await self.lanes.submit((member.guild.id, member.id), _Change(member, until, None))
+
+    async def _apply(self, _: tuple[int, int], changes: list[_Change]) -> None:
+        member, now = changes[-1].member, discord.utils.utcnow()
+        lifted = max((each.until for each in changes if each.reason is None), default=now)
+        current = max(now, member.timed_out_until or now)
+        longest = max(changes, key=lambda each: each.until)
+        if longest.reason and longest.until > max(current, lifted) + _ROUNDING:
+            await _set_timeout(member, longest.until, longest.reason)
+        elif now < current <= lifted + _ROUNDING:
             await _set_timeout(member, None, "Lifted by a moderator through chatwarden")
-
-    async def _start_longest(
-        self, _: tuple[int, int], asked: list[tuple[discord.Member, datetime, str]]
-    ) -> None:
-        member, until, reason = max(asked, key=lambda each: each[1])
-        now = discord.utils.utcnow()
-        if until > max(now, member.timed_out_until or now) + _ROUNDING:
-            await _set_timeout(member, until, reason)
 
 
 async def _set_timeout(member: discord.Member, until: datetime | None, reason: str) -> None:

@@ -173,6 +173,20 @@ async def test_a_raids_card_replaces_those_of_its_first_messages(fake, place, bo
     assert sum(bool(member.timed_out_until) for member in place.server.members.values()) == 5
 
 
+async def test_a_pardon_lifts_a_timeout_that_is_still_on_its_way(fake, place, bot, memory):
+    held = fake.rest.hold("update_guild_member")
+    for _ in range(4):
+        await fake.say(place.player, place.general, HIDDEN)
+    await fake.until(lambda: fake.requests("update_guild_member"))
+    await fake.command(place.moderator, place.desk, "/chatwarden pardon", member=place.player)
+    await fake.command(place.moderator, place.desk, "/chatwarden status")
+    held.set()
+    await bot.settle()
+
+    assert len(fake.requests("update_guild_member")) == 2
+    assert not place.player.timed_out_until
+
+
 async def test_an_old_message_does_not_spoil_a_bulk_deletion(fake, place, bot, memory):
     held = fake.rest.hold("delete_message")
     await fake.say(place.player, place.general, HIDDEN)
