@@ -22,6 +22,9 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.chat $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.triton $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.context $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.memory $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.stream $(DATA_OPTION)
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up

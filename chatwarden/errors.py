@@ -33,6 +33,10 @@ class StoreUnavailableError(StoreError):
     """The store is down, full or busy. It is safe to try the same events again."""
 
 
+class StreamError(ChatwardenError):
+    """Kafka cannot be used."""
+
+
 class CaseError(ChatwardenError):
     """A case is unknown, or cannot take this step."""
 

@@ -21,6 +21,21 @@ class Settings(msgspec.Struct, frozen=True):
     # Folders that `chatwarden export` wrote.
     chat_model: str = str(SHIPPED_CHAT_MODEL)
     name_model: str = str(SHIPPED_NAME_MODEL)
+    # Bootstrap servers, parted by commas.
+    kafka: str = ""
+    kafka_group: str = "chatwarden"
+    kafka_protocol: str = ""
+    kafka_mechanism: str = "PLAIN"
+    kafka_username: str = ""
+    kafka_password: str = ""
+    kafka_ca_file: str = ""
+    kafka_cert_file: str = ""
+    kafka_key_file: str = ""
+    chat_topic: str = "chat-events"
+    name_topic: str = "club-names"
+    verdict_topic: str = "verdicts"
+    decision_topic: str = "decisions"
+    dead_letter_topic: str = "dead-letters"
     # A file or a Redis URL.
     store: str = msgspec.field(
         default_factory=lambda: str(user_data_path("chatwarden") / "store.sqlite3")

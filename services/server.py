@@ -85,6 +85,10 @@ class Server(ABC):
         return f"{HOST}:{self.ports[self.port_names[0]]}"
 
     @property
+    def pid(self) -> int:
+        return int(self._pid_file.read_text())
+
+    @property
     def is_running(self) -> bool:
         """The server inherits a lock on its pid file, so a stale pid is never taken for it."""
         with self._pid_file.open("a") as file:
@@ -141,7 +145,7 @@ class Server(ABC):
     def _signal(self, send: Callable[[int, int], None], number: signal.Signals) -> None:
         if self.is_running:
             with suppress(ProcessLookupError):
-                send(int(self._pid_file.read_text()), number)
+                send(self.pid, number)
 
     def _has_started(self) -> bool:
         if not self.is_running:

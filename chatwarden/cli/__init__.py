@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ChatwardenError
-from . import cases, check, community, demo, doctor, players, scan, training
+from . import cases, check, community, demo, doctor, players, replay, scan, training, worker
 from .display import printable
 
 app = typer.Typer(
@@ -24,6 +24,8 @@ for command in scan.scan, demo.demo, doctor.doctor:
 app.add_typer(cases.app, name="cases", rich_help_panel=cases.PANEL)
 for store_command in community.community, players.player, players.forget:
     app.command(rich_help_panel=cases.PANEL)(store_command)
+for stream_command in worker.worker, replay.replay:
+    app.command(rich_help_panel=worker.PANEL)(stream_command)
 app.add_typer(training.data, name="data", rich_help_panel=training.PANEL)
 for training_command in training.train, training.evaluate, training.export:
     app.command(rich_help_panel=training.PANEL)(training_command)

@@ -90,7 +90,6 @@ def echo_fields(fields: Iterable[tuple[str, object]]) -> None:
 class Summary:
     def __init__(self) -> None:
         self.judged = 0
-        self.refused = 0
         self._counts: Counter[str] = Counter()
 
     def add(self, verdicts: Sequence[Verdict]) -> None:

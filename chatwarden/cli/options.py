@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..reading.records import InputFormat
+from ..reading.times import Dates
+
 if TYPE_CHECKING:
     from ..memory import Memory
 
@@ -24,6 +27,14 @@ Policy = Annotated[
 Store = Annotated[
     str | None, typer.Option(help="A file, or redis://…. The default is in your data folder.")
 ]
+Kafka = Annotated[str | None, typer.Option(help="Bootstrap servers: host:port.")]
+Names = Annotated[bool, typer.Option("--names", help="Take records as names.")]
+DateOrder = Annotated[Dates | None, typer.Option(help="How to read a date such as 03/01/2027.")]
+TextColumn = Annotated[str | None, typer.Option(help="The column that holds the text.")]
+FileFormat = Annotated[
+    InputFormat | None, typer.Option(help="The default follows the file's suffix.")
+]
+Encoding = Annotated[str, typer.Option(help="Such as cp1252 or utf-16.")]
 Format = Annotated[OutputFormat, typer.Option("--format")]
 ChatModel = Annotated[
     Path | None, typer.Option(help="An exported chat model to use instead of the shipped one.")

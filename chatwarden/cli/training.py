@@ -1,15 +1,14 @@
 """The commands that make models. The training package loads only when one of them runs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from platformdirs import user_cache_path
 
-from ..errors import ChatwardenError, MissingExtraError
+from ..errors import ChatwardenError
 from . import options
+from .extras import needing
 
 PANEL = "Making models"
 _CACHE = user_cache_path("chatwarden")
@@ -23,24 +22,13 @@ Checks = Annotated[list[Path] | None, typer.Option(help="A JSONL file of cases t
 Peer = Annotated[bool, typer.Option(help="Chat: measure Detoxify on the same texts.")]
 
 
-@contextmanager
-def _training_extra() -> Iterator[None]:
-    from ..logs import configure_logging
-
-    configure_logging()
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise MissingExtraError("training", error.name) from None
-
-
 @data.command()
 def fetch(
     names: Annotated[list[str] | None, typer.Argument(help="Data sets; all by default.")] = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
 ) -> None:
     """Download what is missing, and check it against its pinned checksum."""
-    with _training_extra():
+    with needing("training"):
         from chatwarden.training.data.fetch import fetch
     fetch(names or [], data_dir)
     typer.echo(f"The data is in {data_dir}.")
@@ -49,7 +37,7 @@ def fetch(
 @data.command("list")
 def list_data(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
     """Show each data set's state, credit and licence."""
-    with _training_extra():
+    with needing("training"):
         from chatwarden.training.data.fetch import describe
     typer.echo("\n".join(describe(data_dir)))
 
@@ -76,7 +64,7 @@ def train(
     cache_dir: Annotated[Path, typer.Option(help="Where the teacher's scores are kept.")] = _CACHE,
 ) -> None:
     """Train a chat model or a name model. Repeat the command to resume."""
-    with _training_extra():
+    with needing("training"):
         from chatwarden.training import commands
     if not names and preset:
         raise ChatwardenError("--preset is for name models. Add --names.")
@@ -97,7 +85,7 @@ def export(
     peer: Peer = False,
 ) -> None:
     """Calibrate and measure a finished run, and write the model with its card."""
-    with _training_extra():
+    with needing("training"):
         from chatwarden.training import commands
     kind = commands.export(run, folder, data_dir, checks or [], peer=peer)
     typer.echo(f"Exported. Use it with --{kind}-model {folder}")
@@ -115,7 +103,7 @@ def evaluate(
     peer: Peer = False,
 ) -> None:
     """Measure a model's quality, and print it as Markdown."""
-    with _training_extra():
+    with needing("training"):
         from chatwarden.training import commands
     if thesis:
         report = commands.compare_thesis_models(Path("runs", "thesis"), data_dir, checks or [])

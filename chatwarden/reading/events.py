@@ -6,7 +6,7 @@ from ..errors import EventError, InputError
 from ..events import Event, Kind, parse_event
 from .header import Aliases
 from .lines import BadRecord, Record
-from .times import AmbiguousDateError, Dates, TimeReader, is_time_of_day
+from .times import AmbiguousDateError, TimeReader, is_time_of_day
 
 _TEXT_COLUMNS: dict[Kind, tuple[str, ...]] = {
     "chat": ("text", "message", "content", "utterance", "name"),
@@ -39,10 +39,10 @@ def event_columns(kind: Kind, text_column: str | None) -> Aliases:
 
 
 def to_events(
-    records: Iterable[Record | BadRecord], kind: Kind, dates: Dates | None = None
+    records: Iterable[Record | BadRecord], kind: Kind, times: TimeReader | None = None
 ) -> Iterator[Event | BadRecord]:
     """Records with an ambiguous date wait for a later one to show whether the day comes first."""
-    times = TimeReader(dates)
+    times = times or TimeReader()
     waiting: list[Record | BadRecord] = []
     doubt: InputError | None = None
     characters = 0
@@ -77,8 +77,9 @@ def _to_event(record: Record | BadRecord, kind: Kind, times: TimeReader) -> Even
         if (written := fields.get("sent_at")) is not None:
             if "day" in fields and is_time_of_day(written):
                 written = f"{fields['day']} {written}"
-            # Time matters only to what is remembered of an author.
-            fields["sent_at"] = None if fields.get("author") is None else times.read(written)
+            # Time matters to a verdict only through what is remembered of an author.
+            matters = times.every_time or fields.get("author") is not None
+            fields["sent_at"] = times.read(written) if matters else None
         return parse_event(fields)
     except EventError as error:
         return BadRecord(line, str(error))

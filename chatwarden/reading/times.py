@@ -29,8 +29,9 @@ class AmbiguousDateError(InputError):
 class TimeReader:
     """One file's times. Its first date that can be read only one way settles the rest."""
 
-    def __init__(self, dates: Dates | None) -> None:
+    def __init__(self, dates: Dates | None = None, *, every_time: bool = False) -> None:
         self.dates = dates
+        self.every_time = every_time
 
     def read(self, value: object) -> datetime | None:
         if self.dates is Dates.IGNORE or not (written := str(value).strip()):

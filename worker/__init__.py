@@ -1,0 +1,1 @@
+"""The Kafka consumer, and replays that measure it."""

@@ -1,0 +1,66 @@
+"""Kafka's records as events, or as dead letters."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import msgspec
+
+from chatwarden.errors import EventError
+from chatwarden.events import Event, Kind, parse_event
+
+LARGEST_RECORD = 1_000_000
+# A verdict repeats the ids in each effect, and must still fit in a record.
+LONGEST_ID = 512
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_LATEST_MS = 253_402_300_799_000
+_decode = msgspec.json.Decoder().decode
+
+
+class DeadLetter(msgspec.Struct, frozen=True):
+    topic: str
+    partition: int
+    offset: int
+    cause: str
+
+
+def decode(record: Any, kind: Kind) -> Event | DeadLetter:
+    try:
+        return _event(record, kind)
+    except EventError as error:
+        return DeadLetter(record.topic, record.partition, record.offset, str(error))
+
+
+def _event(record: Any, kind: Kind) -> Event:
+    """What is missing comes from the record, so that each delivery gives the same event."""
+    fields = _fields(record.value)
+    if fields.get("id") is None:
+        fields["id"] = f"{record.topic}-{record.partition}-{record.offset}"
+    if fields.get("kind") is None:
+        fields["kind"] = kind
+    if fields.get("sent_at") is None and 0 < (record.timestamp or 0) < _LATEST_MS:
+        fields["sent_at"] = _EPOCH + timedelta(milliseconds=record.timestamp)
+    event = parse_event(fields)
+    if len(record.value) > LONGEST_ID:
+        for name in "id", "community", "channel", "author":
+            if len(getattr(event, name) or "") > LONGEST_ID:
+                raise EventError(f"`{name}` has over {LONGEST_ID} characters. Shorten it.")
+    return event
+
+
+def _fields(value: bytes | None) -> dict[str, Any]:
+    if not value:
+        raise EventError("The record is empty. Send a JSON object with a `text`.")
+    if len(value) > LARGEST_RECORD:
+        raise EventError(f"The record has over {LARGEST_RECORD:,} bytes. Send a smaller one.")
+    try:
+        fields = _decode(value.removeprefix(b"\xef\xbb\xbf"))
+    except msgspec.DecodeError as error:
+        raise EventError(f"{error}. Send a JSON object.") from None
+    except UnicodeError:
+        raise EventError("The record is not UTF-8. Send it as UTF-8.") from None
+    except RecursionError:
+        raise EventError("The JSON is nested too deeply. Send a flat object.") from None
+    if not isinstance(fields, dict):
+        raise EventError('This JSON is no object. Send {"text": "…"}.')
+    return fields

@@ -1,0 +1,49 @@
+"""Waiting out a server that is down."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import structlog
+from aiokafka.errors import KafkaError, KafkaTimeoutError
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential
+
+from chatwarden.errors import ScorerUnavailableError, StoreUnavailableError
+
+from .monitoring import Monitor
+
+Result = TypeVar("Result")
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, KafkaError):
+        return bool(error.retriable) or isinstance(error, KafkaTimeoutError)
+    return isinstance(error, ScorerUnavailableError | StoreUnavailableError | TimeoutError)
+
+
+def _cause(error: BaseException | None) -> str:
+    if isinstance(error, KafkaError | TimeoutError):
+        return f"Kafka does not answer ({type(error).__name__}). Check the brokers."
+    return str(error)
+
+
+async def patiently(monitor: Monitor, stage: str, call: Callable[[], Awaitable[Result]]) -> Result:
+    """Try until it works. Each cause is logged once, and shown by the health check meanwhile."""
+
+    def note(state: RetryCallState) -> None:
+        cause = _cause(state.outcome.exception() if state.outcome else None)
+        monitor.retries.labels(stage).inc()
+        if monitor.troubles.get(stage) != cause:
+            structlog.get_logger().warning("Waiting", stage=stage, cause=cause)
+        monitor.troubles[stage] = cause
+
+    async def attempt() -> Result:
+        with monitor.stage_seconds.labels(stage).time():
+            return await call()
+
+    retrying = AsyncRetrying(
+        retry=retry_if_exception(_may_pass), wait=wait_exponential(0.05, 2), before_sleep=note
+    )
+    result: Result = await retrying(attempt)
+    if monitor.troubles.pop(stage, None):
+        structlog.get_logger().info("Going on", stage=stage)
+    return result
