@@ -23,6 +23,9 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.bot
 	$(BIN)/python -m benchmarks.triton $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.context $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.memory $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.stream $(DATA_OPTION)
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up
