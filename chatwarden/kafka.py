@@ -15,7 +15,7 @@ from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.helpers import create_ssl_context
 from aiokafka.partitioner import murmur2
 
-from .errors import SettingsError, StreamError
+from .errors import ScorerUnavailableError, SettingsError, StoreUnavailableError, StreamError
 from .events import Event
 from .settings import Settings
 from .toml_file import suggest
@@ -46,6 +46,13 @@ def key_of(community: str, author: str | None) -> bytes | None:
 
 def topic_for(settings: Settings, message: Event | Verdict) -> str:
     return settings.name_topic if message.kind == "name" else settings.chat_topic
+
+
+def may_pass(error: BaseException) -> bool:
+    """Whether a server of the stream is only down or slow, so that waiting may help."""
+    if isinstance(error, errors.KafkaError):
+        return bool(error.retriable) or isinstance(error, errors.KafkaTimeoutError)
+    return isinstance(error, ScorerUnavailableError | StoreUnavailableError | TimeoutError)
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:

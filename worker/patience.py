@@ -4,20 +4,14 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 import structlog
-from aiokafka.errors import KafkaError, KafkaTimeoutError
+from aiokafka.errors import KafkaError
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential
 
-from chatwarden.errors import ScorerUnavailableError, StoreUnavailableError
+from chatwarden.kafka import may_pass
 
 from .monitoring import Monitor
 
 Result = TypeVar("Result")
-
-
-def _may_pass(error: BaseException) -> bool:
-    if isinstance(error, KafkaError):
-        return bool(error.retriable) or isinstance(error, KafkaTimeoutError)
-    return isinstance(error, ScorerUnavailableError | StoreUnavailableError | TimeoutError)
 
 
 def _cause(error: BaseException | None) -> str:
@@ -41,7 +35,7 @@ async def patiently(monitor: Monitor, stage: str, call: Callable[[], Awaitable[R
             return await call()
 
     retrying = AsyncRetrying(
-        retry=retry_if_exception(_may_pass), wait=wait_exponential(0.05, 2), before_sleep=note
+        retry=retry_if_exception(may_pass), wait=wait_exponential(0.05, 2), before_sleep=note
     )
     result: Result = await retrying(attempt)
     if monitor.troubles.pop(stage, None):
