@@ -52,7 +52,7 @@ class Bot(discord.Client):
         self._overloaded: set[str] = set()
 
     async def _take(self, sighting: Sighting | None) -> None:
-        if sighting is None or not self.intake.is_open or self.intake.offer(sighting):
+        if sighting is None or not self.intake.is_open or await self.intake.offer(sighting):
             return
         if (server := sighting.event.community) not in self._overloaded:
             self._overloaded.add(server)

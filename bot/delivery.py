@@ -19,7 +19,7 @@ from .shadow_reports import ShadowReports
 from .storing import find_case, note, patiently
 from .timings import Timings
 
-_MOST_UNDER_WAY = 10_000
+MOST_UNDER_WAY = 10_000
 _SERVER_OUTAGE_SECONDS = 15 * 60
 
 
@@ -35,7 +35,7 @@ class Delivery:
         self.cards = CardPosts(client, memory, self.desk, timings)
         self._effects = Effects(client, memory, self.desk, timings)
         self._shadow = ShadowReports(self.desk, timings)
-        self._room = asyncio.Semaphore(_MOST_UNDER_WAY)
+        self._room = asyncio.Semaphore(MOST_UNDER_WAY)
         self._under_way: set[asyncio.Task[None]] = set()
         self._copies = Lanes(self._deliver_one_of)
 

@@ -3,48 +3,52 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
+import discord
 from msgspec.structs import replace
 
 from chatwarden.events import Event
 from chatwarden.memory import Community, Memory, case_id
+from chatwarden.micro_batching import MicroBatches
 
 from .servers import adopt, is_server
 from .sightings import Sighting
 from .storing import find_case, patiently
 
 MOST_WAITING = 20_000
-_MOST_IN_A_BATCH = 256
+# Few enough that a flood's first deletions do not wait for its last verdicts.
+_MOST_JUDGED_AT_ONCE = 256
 
 
 class Intake:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._waiting: asyncio.Queue[Sighting] = asyncio.Queue(MOST_WAITING)
+        self._waiting = MicroBatches[Sighting](lambda each: len(each.event.text), MOST_WAITING)
+        self._idle = asyncio.Event()
+        self._idle.set()
         self.is_open = True
 
     @property
     def is_idle(self) -> bool:
-        return not self._waiting._unfinished_tasks  # type: ignore[attr-defined]
+        return self._idle.is_set()
 
-    def offer(self, sighting: Sighting) -> bool:
+    async def offer(self, sighting: Sighting) -> bool:
         """The gateway cannot be asked to wait, so a full queue refuses."""
-        if self._waiting.full():
+        if not self._waiting.room:
             return False
-        self._waiting.put_nowait(sighting)
+        self._idle.clear()
+        await self._waiting.put([sighting])
         return True
 
     async def run(self, bot: int, send: Callable[[list[Event]], Awaitable[None]]) -> None:
-        while True:
-            batch = [await self._waiting.get()]
-            while len(batch) < _MOST_IN_A_BATCH and not self._waiting.empty():
-                batch.append(self._waiting.get_nowait())
-            await send(await patiently(events_of, self._memory, bot, batch))
-            for _ in batch:
-                self._waiting.task_done()
+        while batch := await self._waiting.take():
+            for some in discord.utils.as_chunks(batch, _MOST_JUDGED_AT_ONCE):
+                await send(await patiently(events_of, self._memory, bot, some))
+            if self._waiting.room == MOST_WAITING:
+                self._idle.set()
 
     async def finish(self) -> None:
         self.is_open = False
-        await self._waiting.join()
+        await self._idle.wait()
 
 
 def events_of(memory: Memory, bot: int, sightings: Sequence[Sighting]) -> list[Event]:

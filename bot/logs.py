@@ -22,9 +22,9 @@ class _WordingOnly(logging.Handler):
 
 
 def guard_library_logs() -> None:
-    logger = logging.getLogger("discord")
-    logger.setLevel(logging.WARNING)
-    logger.handlers, logger.propagate = [_WordingOnly(logging.WARNING)], False
+    for logger in map(logging.getLogger, ("discord", "aiokafka")):
+        logger.setLevel(logging.WARNING)
+        logger.handlers, logger.propagate = [_WordingOnly(logging.WARNING)], False
     # The bot never joins a call, and needs none of the libraries for that.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 

@@ -1,4 +1,4 @@
-"""What discord.py leaves to its user: keeping to rate limits under load, and outlasting an outage."""
+"""What discord.py leaves to its user: rate limits under load, and outlasting an outage."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

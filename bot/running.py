@@ -8,6 +8,7 @@ from functools import partial
 
 import structlog
 
+from chatwarden.errors import MissingExtraError
 from chatwarden.memory import RecordingWarden, open_memory
 from chatwarden.settings import Settings
 from chatwarden.warden import Warden
@@ -40,7 +41,13 @@ def run(settings: Settings, show: Callable[[str], None]) -> None:
 
 
 def _route(settings: Settings, warden: RecordingWarden) -> Route:
-    return InProcess(warden)
+    if not settings.kafka:
+        return InProcess(warden)
+    try:
+        from .stream import ThroughStream
+    except ModuleNotFoundError as error:
+        raise MissingExtraError("worker", error.name) from None
+    return ThroughStream(settings, warden.memory)
 
 
 async def serve(

@@ -19,12 +19,19 @@ async def patiently(
     call: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Call the engine on another thread, and wait out any outage behind it."""
-    attempts = tenacity.AsyncRetrying(
-        retry=tenacity.retry_if_exception_type((ScorerUnavailableError, StoreUnavailableError)),
+    return await outlasting(_is_outage)(asyncio.to_thread, call, *args, **kwargs)
+
+
+def outlasting(may_pass: Callable[[BaseException], bool]) -> tenacity.AsyncRetrying:
+    return tenacity.AsyncRetrying(
+        retry=tenacity.retry_if_exception(may_pass),
         wait=tenacity.wait_exponential(multiplier=0.2, max=10),
         before_sleep=_log_outage,
     )
-    return await attempts(asyncio.to_thread, call, *args, **kwargs)
+
+
+def _is_outage(error: BaseException) -> bool:
+    return isinstance(error, ScorerUnavailableError | StoreUnavailableError)
 
 
 def _log_outage(state: tenacity.RetryCallState) -> None:

@@ -5,6 +5,11 @@ import os
 import sys
 from contextlib import asynccontextmanager
 
+EVERY_LOG_ON = (
+    "-c",
+    "import logging; logging.basicConfig(level=0); from chatwarden.cli import main; main()",
+)
+
 
 class Command:
     def __init__(self, process, log):

@@ -7,17 +7,12 @@ import pytest
 
 from .fake_discord import Permission
 from .fake_discord.gateway import MEMBERS
-from .process import running_command
+from .process import EVERY_LOG_ON, running_command
 from .scene import ESCALATED
-
-_EVERY_LOG_ON = (
-    "-c",
-    "import logging; logging.basicConfig(level=0); from chatwarden.cli import main; main()",
-)
 
 
 async def test_with_only_a_token_it_moderates_and_keeps_text_and_ids_private(fake, place, tmp_path):
-    async with running_command(fake, tmp_path, "bot", entry=_EVERY_LOG_ON) as bot:
+    async with running_command(fake, tmp_path, "bot", entry=EVERY_LOG_ON) as bot:
         await fake.until(lambda: "Connected" in bot.output, 60)
         fake.rest.fail("create_message", 429)
         message = await fake.say(place.player, place.general, ESCALATED)
@@ -49,6 +44,7 @@ async def test_with_only_a_token_it_moderates_and_keeps_text_and_ids_private(fak
         ({"DISCORD_TOKEN": "secret"}, "refused the token. Reset it"),
         ({"CHATWARDEN_DISCORD_API": "127.0.0.1"}, "https://HOST/api/v10"),
         ({"CHATWARDEN_DISCORD_GATEWAY": "127.0.0.1"}, "wss://HOST"),
+        ({"CHATWARDEN_KAFKA": "127.0.0.1:1"}, "Redis. Set CHATWARDEN_STORE"),
         ({}, "Switch on Message Content Intent"),
     ],
 )

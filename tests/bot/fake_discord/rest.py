@@ -61,10 +61,9 @@ class Rest:
     def mend(self):
         self._faults.clear()
 
-    def hold(self, operation):
-        """Leave that operation's requests waiting until the returned event is set."""
-        self._holds[operation] = asyncio.Event()
-        return self._holds[operation]
+    def hold(self, operation, channel_id=None):
+        """Leave such requests waiting until the returned event is set."""
+        return self._holds.setdefault((operation, channel_id), asyncio.Event())
 
     def release_all(self):
         for hold in self._holds.values():
@@ -98,8 +97,9 @@ class Rest:
                 if window.exceeded:
                     self.violations.append(f"{request.operation}: over the {window.bucket} limit")
                     return _too_many(window.seconds_left, is_global=window is not route)
-        if hold := self._holds.get(request.operation):
-            await hold.wait()
+        for channel_id in None, request.parameters.get("channel_id"):
+            if hold := self._holds.get((request.operation, channel_id)):
+                await hold.wait()
         status, body = await self._act(operation, request)
         if status == 429:
             return _too_many(0.05, is_global=False)

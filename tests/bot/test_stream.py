@@ -1,0 +1,115 @@
+"""The bot and a worker, each in its own process, with real Kafka, Triton and Redis between them."""
+
+import asyncio
+import secrets
+
+import msgspec
+import pytest
+import redis
+
+from chatwarden import Event
+from chatwarden.feed import STREAM
+from chatwarden.kafka import open_publisher
+from chatwarden.memory import open_memory
+from chatwarden.settings import Settings
+
+from .process import EVERY_LOG_ON, running_command
+from .scene import ESCALATED, HIDDEN, words
+
+_TOPICS = "chat", "name", "verdict", "decision", "dead_letter"
+
+
+@pytest.fixture
+def settings(kafka, triton, redis_url):
+    own = secrets.token_hex(4)
+    return {
+        **{f"{topic}_topic": f"{topic}-{own}" for topic in _TOPICS},
+        "kafka": kafka,
+        "kafka_group": own,
+        "triton": triton,
+        "store": redis_url,
+        "store_key": secrets.token_hex(32),
+    }
+
+
+@pytest.fixture
+def memory(settings):
+    with open_memory(settings["store"], key=settings["store_key"]) as memory:
+        yield memory
+
+
+@pytest.fixture
+def start(fake, tmp_path, settings):
+    env = {f"CHATWARDEN_{name.upper()}": value for name, value in settings.items()}
+    return lambda *command, **options: running_command(fake, tmp_path, *command, env=env, **options)
+
+
+@pytest.fixture
+async def worker(start):
+    async with start("worker", "--metrics-port", "0") as worker:
+        yield worker
+
+
+@pytest.fixture
+def owed(settings):
+    """Counts the verdicts that the bot has yet to read, and those it has yet to acknowledge."""
+    with redis.Redis.from_url(settings["store"]) as client:
+        yield lambda: [(each["lag"], each["pending"]) for each in client.xinfo_groups(STREAM)]
+
+
+async def test_from_a_message_to_its_overturning(fake, place, start, worker, settings, memory):
+    memory.communities.change("eu-1", lambda game: setattr(game, "moderators", place.desk.id))
+    async with start("bot", entry=EVERY_LOG_ON) as bot:
+        await fake.until(lambda: "Connected" in bot.output, 90)
+        harmless = await fake.say(place.player, place.general, "gg wp")
+        message = await fake.say(place.player, place.general, ESCALATED)
+        (card,) = await fake.until(lambda: place.cards, 90)
+        assert fake.shows(harmless)
+        assert not fake.shows(message)
+
+        await fake.press(place.moderator, card, "Overturn and repost")
+        await fake.until(lambda: len(fake.dms_to(place.player)) == 2)
+        await fake.until(lambda: "Overturned by" in words(card))
+        assert ESCALATED in words(*fake.posts_in(place.general))
+        assert not memory.players.record(place.id, place.player.id).strikes
+
+        from_the_game = {
+            "chat_topic": Event(ESCALATED, "m-1", community="eu-1", author="p-42"),
+            "name_topic": Event("big balls", "club-1", "name", community="eu-1"),
+        }
+        async with open_publisher(Settings(**settings)) as game:
+            for topic, event in from_the_game.items():
+                await game.publish(settings[topic], [(None, msgspec.json.encode(event))])
+        await fake.until(lambda: len(place.cards) == 3)
+
+    assert "big balls" in words(place.card_with("Approve name"))
+    assert "`p-42`" in words(place.card_with("Uphold"))
+    assert "through Kafka" in bot.output
+    assert "where you live" not in bot.output + worker.output
+
+
+async def test_a_killed_bot_loses_no_verdict_and_repeats_none(
+    fake, place, start, worker, owed, memory
+):
+    async with start("bot") as bot:
+        await fake.until(lambda: "Connected" in bot.output, 90)
+        # One verdict is cut off after its DM, while its card is on its way.
+        held = fake.rest.hold("create_message", channel_id=place.desk.id)
+        await fake.say(place.other, place.general, ESCALATED)
+        await fake.until(lambda: len(fake.requests("create_message")) == 2, 90)
+        await fake.until(lambda: next(memory.cases.find()).notes)
+        # The other is cut off before its deletion.
+        fake.rest.fail("delete_message", 503, times=1000)
+        undeleted = await fake.say(place.player, place.general, HIDDEN)
+        await fake.until(lambda: owed() == [(0, 2)])
+    fake.rest.mend()
+    fake.nonces.clear()
+    held.set()
+
+    async with start("bot") as bot:
+        await fake.until(lambda: owed() == [(0, 0)], 90)
+        bot.process.terminate()
+        assert await asyncio.wait_for(bot.process.wait(), 60) == 0
+
+    assert not fake.shows(undeleted)
+    assert len(place.cards) == len(fake.dms_to(place.other)) == len(fake.dms_to(place.player)) == 1
