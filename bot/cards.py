@@ -13,8 +13,8 @@ from chatwarden.verdicts import Span
 from . import quoting
 from .addresses import SOURCE, MessageAddress, TitleAddress, locate, snowflake
 
-# A note on a case whose message the bot was not allowed to hide.
-STILL_VISIBLE = "discord_still_visible"
+# Notes on a case: the bot was not allowed to hide its message, or could not offer support.
+STILL_VISIBLE, UNREACHED = "discord_still_visible", "discord_unreached"
 
 _TOPICS = {
     "self_harm": "Someone may need support",
@@ -98,6 +98,8 @@ def place_of(case: Case) -> str:
 def _state(case: Case) -> str:
     if case.shadow:
         return "Nothing was done, and the player was not told"
+    if UNREACHED in case.notes:
+        return "I could not DM them. Please reach out yourself"
     if case.kind == "name":
         refused = case.latest and case.latest.verdict.action == "block"
         is_refused = case.status is Status.UPHELD or (refused and not case.is_decided)

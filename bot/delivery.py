@@ -105,12 +105,10 @@ class Delivery:
         verdict, receipt = copies[0], key[1]
         case = await patiently(find_case, self._memory, key[0])
         # A replay leaves no case. A late verdict may find its case erased or overturned.
-        if not case or case.status is Status.OVERTURNED:
+        if not case or case.status is Status.OVERTURNED or receipt in case.notes:
             return
         if server := await self._server_of(case):
             await self._effects.hide(server, case, verdict.effects)
-        if receipt in case.notes:
-            return
         async with asyncio.TaskGroup() as others:
             for each in _cards_touched(verdict, case):
                 others.create_task(self.cards.refresh(each))
@@ -125,6 +123,9 @@ class Delivery:
             async with self.desk.reporting(case.community):
                 await self._shadow.report(verdict, case)
         await self._effects.follow_up(server, case, verdict.effects, f"{case.id}:{receipt}")
+        if case.topic == "self_harm":
+            # Its card says whether the DM arrived.
+            await self.cards.refresh(case.id)
 
     async def _server_of(self, case: Case) -> discord.Guild | None:
         """A game's ids may look like Discord's, so only the source can tell."""

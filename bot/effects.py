@@ -21,7 +21,7 @@ from chatwarden.verdicts import (
 
 from . import visibility
 from .addresses import locate
-from .cards import STILL_VISIBLE
+from .cards import STILL_VISIBLE, UNREACHED
 from .deletions import Deletions
 from .desk import Desk
 from .errors import NeedsFixError
@@ -82,6 +82,8 @@ class Effects:
             effect = replace(effect, case=None)
         if member := await find_member(server, effect.author):
             await self.notices.tell(Notice(member, effect, key, case.raid or case.id))
+        if effect.notice == "support" and not (member and self.notices.reaches(member)):
+            await note(self._memory, case.id, UNREACHED)
 
     async def _time_out(self, server: discord.Guild, case: Case, effect: Timeout) -> None:
         if not (member := await find_member(server, effect.author)):

@@ -7,7 +7,7 @@ import discord
 from msgspec.structs import replace
 
 from chatwarden.events import Event
-from chatwarden.memory import Community, Memory, case_id
+from chatwarden.memory import Community, Memory, Status, case_id
 from chatwarden.micro_batching import MicroBatches
 
 from .servers import adopt, is_server
@@ -58,9 +58,10 @@ def events_of(memory: Memory, bot: int, sightings: Sequence[Sighting]) -> list[E
         if not is_server(server):
             servers[server.id] = adopt(memory, server.id, bot)
     return [
-        _event(memory, each, servers[each.event.community])
+        _with_profile(each, servers[each.event.community])
         for each in sightings
         if not _is_moderators_talk(each, servers[each.event.community])
+        and not _was_cleared(memory, each)
     ]
 
 
@@ -69,11 +70,14 @@ def _is_moderators_talk(sighting: Sighting, server: Community) -> bool:
     return sighting.among_staff and sighting.event.channel == server.moderators
 
 
-def _event(memory: Memory, sighting: Sighting, server: Community) -> Event:
+def _was_cleared(memory: Memory, sighting: Sighting) -> bool:
+    """A name or title that a moderator restored comes back as a change."""
+    events = (replace(sighting.event, author=author) for author in sighting.earlier_authors)
+    cases = (find_case(memory, case_id(event)) for event in events)
+    return any(case and case.status is Status.OVERTURNED for case in cases)
+
+
+def _with_profile(sighting: Sighting, server: Community) -> Event:
     profiles = server.policy.get("profiles", {})
     profile = next((role for role in sighting.roles if profiles.get(role)), None)
-    event = replace(sighting.event, profile=profile)
-    # A title that a moderator restored must find its overturned case, not open another.
-    if sighting.owner and find_case(memory, case_id(own := replace(event, author=sighting.owner))):
-        return own
-    return event
+    return replace(sighting.event, profile=profile)

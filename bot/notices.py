@@ -58,6 +58,9 @@ class Notices:
         elif not self.lanes.is_crowded:
             await self.lanes.submit(key, notice)
 
+    def reaches(self, member: discord.Member) -> bool:
+        return member.id not in self._closed
+
     async def remove_replies(self) -> None:
         self._ending.set()
         await asyncio.gather(*self._replies)
@@ -74,7 +77,7 @@ class Notices:
     async def _send_dm(self, lines: list[tuple[Notice, int]]) -> bool:
         first = lines[0][0]
         member = first.member
-        if member.id in self._closed and not _is_private(first):
+        if not self.reaches(member) and not _is_private(first):
             return False
         heading = f"From the moderation of {quoting.inline(member.guild.name)}:\n"
         try:
@@ -83,6 +86,7 @@ class Notices:
         except (discord.Forbidden, discord.NotFound):
             self._closed[member.id] = True
             return False
+        self._closed.pop(member.id, None)
         return True
 
     async def _reply(self, notice: Notice) -> None:

@@ -20,8 +20,8 @@ _PATIENCE_SECONDS = 15 * 60
 
 
 def pacing() -> aiohttp.TraceConfig:
-    """Hold requests to 45 in any second, of the 50 allowed. Deletions alone may use them all."""
-    everything, all_but_deletions = AsyncLimiter(9, 0.25), AsyncLimiter(5, 0.25)
+    """Hold requests to 40 in any second, of the 50 allowed. Deletions alone may use them all."""
+    everything, all_but_deletions = AsyncLimiter(5, 1 / 7), AsyncLimiter(5, 1 / 4)
 
     async def wait_for_turn(
         _: aiohttp.ClientSession, __: SimpleNamespace, request: aiohttp.TraceRequestStartParams

@@ -15,6 +15,7 @@ from chatwarden.warden import Warden
 
 from .client import Bot
 from .connection import explaining_failure, point_at, read_token
+from .errors import StartError
 from .logs import guard_library_logs
 from .permissions import invite_link
 from .routes import InProcess, Route
@@ -54,25 +55,20 @@ async def serve(
     bot: Bot, token: str, timings: Timings, stop: asyncio.Event, show: Callable[[str], None]
 ) -> None:
     """Run until `stop` is set or a part fails."""
-    tasks: list[asyncio.Task[object]] = []
+    tasks: list[asyncio.Task[object]] = [asyncio.create_task(stop.wait())]
     async with bot:
         try:
-            await bot.route.open()
-            with explaining_failure():
-                await bot.login(token)
-                await bot.commands.sync()
-            assert bot.application_id
-            show(f"Invite the bot to a server: {invite_link(bot.application_id)}")
-            send = partial(bot.route.send, delivery=bot.delivery)
-            tasks = [
-                receiving := asyncio.create_task(_receive(bot, bot.application_id)),
+            tasks.append(starting := asyncio.create_task(_start(bot, token, show)))
+            await _until_one_ends(tasks)
+            if not starting.done():
+                return
+            application, send = starting.result(), partial(bot.route.send, delivery=bot.delivery)
+            tasks[1:] = [
+                receiving := asyncio.create_task(_receive(bot, application)),
                 asyncio.create_task(_connect(bot)),
-                asyncio.create_task(bot.intake.run(bot.application_id, send)),
-                asyncio.create_task(stop.wait()),
+                asyncio.create_task(bot.intake.run(application, send)),
             ]
-            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            for task in ended:
-                task.result()
+            await _until_one_ends(tasks)
             receiving.cancel()
             await _finish(bot, timings.finishing)
         finally:
@@ -83,9 +79,35 @@ async def serve(
             await bot.route.close()
 
 
-async def _connect(bot: Bot) -> None:
+async def _until_one_ends(tasks: list[asyncio.Task[object]]) -> None:
+    ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    for task in ended:
+        task.result()
+
+
+async def _start(bot: Bot, token: str, show: Callable[[str], None]) -> int:
+    """Return the application's id."""
+    await bot.route.open()
     with explaining_failure():
-        await bot.connect()
+        await bot.login(token)
+        await bot.commands.sync()
+    assert bot.application_id
+    show(f"Invite the bot to a server: {invite_link(bot.application_id)}")
+    return bot.application_id
+
+
+async def _connect(bot: Bot) -> None:
+    try:
+        with explaining_failure():
+            await bot.connect()
+    except AttributeError:
+        # When its first connection fails, discord.py tries to resume the one that it never had.
+        if bot.ws:
+            raise
+        raise StartError(
+            "Discord's gateway did not answer. Check the network, and CHATWARDEN_DISCORD_GATEWAY "
+            "if it is set."
+        ) from None
 
 
 async def _receive(bot: Bot, application: int) -> None:

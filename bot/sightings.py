@@ -1,5 +1,6 @@
 """What the gateway shows, as events."""
 
+import time
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -26,8 +27,8 @@ class Sighting:
     roles: tuple[str, ...]
     # Written by a moderator, or where players cannot read it.
     among_staff: bool = False
-    # For a changed title: the thread's owner, who may have written the same title before.
-    owner: str | None = None
+    # For a name or title: who may have written it before, and had it cleared by a moderator.
+    earlier_authors: tuple[str | None, ...] = ()
 
 
 class Watcher:
@@ -94,16 +95,30 @@ def read_title(thread: discord.Thread, *, is_new: bool) -> Sighting | None:
         addresses.title_id(thread),
         author=addresses.account_of(owner) if owner else None,
         channel=str(thread.parent_id),
+        revision=_new_revision(),
     )
-    return sighting if is_new else replace(sighting, owner=str(thread.owner_id))
+    return replace(sighting, earlier_authors=(str(thread.owner_id), None))
 
 
 def read_name(member: discord.Member) -> Sighting | None:
     """Staff may call themselves staff, and only staff can add an app."""
     if member.bot or is_moderator(member.guild_permissions) or member.nick == STAND_IN_NAME:
         return None
-    name, identifier = member.display_name, addresses.name_id(member)
-    return _sighting(member.guild, member, name, identifier, author=str(member.id), kind="name")
+    sighting = _sighting(
+        member.guild,
+        member,
+        member.display_name,
+        addresses.name_id(member),
+        author=str(member.id),
+        kind="name",
+        revision=_new_revision(),
+    )
+    return replace(sighting, earlier_authors=(str(member.id),))
+
+
+def _new_revision() -> int:
+    """Taking a refused name or title again is a new event in the same case, not a redelivery."""
+    return time.time_ns() // 1_000_000
 
 
 def _sighting(

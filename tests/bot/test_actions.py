@@ -93,9 +93,8 @@ async def test_self_harm_gets_a_kind_dm_and_a_quiet_alert(fake, place, bot, memo
     (card,) = place.cards
     assert card["flags"] & _SILENT
     assert list(buttons_of(card)) == ["Mark as handled", "False alarm"]
-    assert ["not in trouble" in words(dm) for dm in fake.dms_to(place.player)] == [
-        True
-    ] * accepts_dms
+    assert any("not in trouble" in words(dm) for dm in fake.dms_to(place.player)) == accepts_dms
+    assert ("reach out yourself" in words(card)) != accepts_dms
     assert list(place.general.messages.values()) == [message]
     assert not memory.players.record(place.id, place.player.id).strikes
 

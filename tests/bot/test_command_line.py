@@ -58,3 +58,22 @@ async def test_what_keeps_it_from_starting_takes_one_line(fake, tmp_path, env, r
     assert remedy in line
     assert "secret" not in line
     assert fake.gateway.identifies <= 1
+
+
+async def test_an_address_that_is_no_gateway_is_explained(fake, tmp_path):
+    env = {"CHATWARDEN_DISCORD_GATEWAY": f"{fake.gateway_url}/elsewhere"}
+
+    async with running_command(fake, tmp_path, "bot", env=env) as bot:
+        assert await asyncio.wait_for(bot.process.wait(), 60) == 1
+
+    assert "CHATWARDEN_DISCORD_GATEWAY" in bot.output.splitlines()[-1]
+    assert "Traceback" not in bot.output
+
+
+async def test_it_can_be_stopped_while_discord_keeps_it_waiting(fake, tmp_path):
+    fake.rest.hold("get_my_user")
+
+    async with running_command(fake, tmp_path, "bot") as bot:
+        await fake.until(lambda: fake.requests("get_my_user"), 60)
+        bot.process.terminate()
+        assert await asyncio.wait_for(bot.process.wait(), 60) == 0

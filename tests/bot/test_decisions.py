@@ -135,6 +135,15 @@ async def test_refusing_a_name_replaces_that_name_alone(fake, place, bot, since,
     assert place.player.nick == in_the_end
 
 
+async def test_a_refused_name_that_is_taken_again_returns_to_moderators(fake, place, bot):
+    for _ in range(2):
+        await fake.change_member(place.player, nick="big balls")
+        await bot.settle()
+        await fake.press(place.moderator, place.card_with("Refuse name"), "Refuse name")
+        await bot.settle()
+        assert place.player.nick == "Renamed player"
+
+
 async def test_a_report_punishes_nobody_until_it_is_upheld(fake, place, bot):
     message = await fake.say(place.player, place.general, "buy gold at my shop")
     for reporter in place.other, place.admin:

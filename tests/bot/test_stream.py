@@ -73,6 +73,10 @@ async def test_from_a_message_to_its_overturning(fake, place, start, worker, set
         assert ESCALATED in words(*fake.posts_in(place.general))
         assert not memory.players.record(place.id, place.player.id).strikes
 
+        for _ in range(2):
+            await fake.change_member(place.other, nick="H1tl3r")
+            await fake.until(lambda: place.other.nick == "Renamed player")
+
         from_the_game = {
             "chat_topic": Event(ESCALATED, "m-1", community="eu-1", author="p-42"),
             "name_topic": Event("big balls", "club-1", "name", community="eu-1"),
