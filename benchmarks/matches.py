@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from chatwarden import Event
+from chatwarden.text import normalise
 from chatwarden.training.data.catalogue import read_rows
 
 _START = datetime(2020, 1, 1, tzinfo=UTC)
@@ -41,9 +42,13 @@ def conda_lines(data_dir: Path) -> list[Line]:
     return sorted(lines, key=lambda line: line.event.sent_at or _START)
 
 
-def endless_chat(data_dir: Path, events: int, first_round: int = 0) -> Iterator[Event]:
+def endless_chat(data_dir: Path, events: int, *, distinct: bool = False) -> Iterator[Event]:
     """The matches over and over, each round with new players, and a number that ends each text."""
     originals = [line.event for line in conda_lines(data_dir)]
+    if distinct:
+        first = {normalise(event.text).text: event.id for event in reversed(originals)}
+        kept = set(first.values())
+        originals = [event for event in originals if event.id in kept]
     rounds = (
         replace(
             event,
@@ -53,7 +58,7 @@ def endless_chat(data_dir: Path, events: int, first_round: int = 0) -> Iterator[
             author=f"{number}.{event.author}",
             sent_at=(event.sent_at or _START) + timedelta(days=3 * number),
         )
-        for number in count(first_round)
+        for number in count()
         for event in originals
     )
     return islice(rounds, events)

@@ -95,7 +95,10 @@ async def _peak_megabytes(load: Load, chat: Iterator[Event], events: int, *optio
 
 async def _rows(data_dir: Path, scratch: Path, events: int) -> AsyncIterator[tuple[str, str]]:
     kafka, redis = Kafka(scratch / "kafka"), Redis(scratch / "redis")
-    triton, chat = Triton(scratch / "triton", REPOSITORY), endless_chat(data_dir, 100 * events, 1)
+    triton, chat = (
+        Triton(scratch / "triton", REPOSITORY),
+        endless_chat(data_dir, 100 * events, distinct=True),
+    )
     servers = kafka, redis, triton
     try:
         for server in servers:

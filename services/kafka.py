@@ -17,6 +17,8 @@ _POM = Path(__file__).with_name("kafka-pom.xml")
 _OLDEST_JAVA = 17
 # Any id will do for a cluster of one node.
 _CLUSTER_ID = "Y2hhdHdhcmRlbi1sb2NhbA"
+# The optimising compiler would take a core from the worker for the first minutes.
+_SMALL_JVM = ("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
 _SINGLE_NODE = {
     "process.roles": "broker,controller",
     "node.id": "1",
@@ -90,7 +92,7 @@ class Kafka(Server):
             f"{name}={value}".replace("\n", r"\n") for name, value in self._properties().items()
         )
         config.write_text("\n".join(lines) + "\n")
-        java = [str(_java()), "-Xmx512m", "-XX:+UseSerialGC", "-cp", f"{self.install()}/*"]
+        java = [str(_java()), *_SMALL_JVM, "-cp", f"{self.install()}/*"]
         if not (self.folder / "data" / "meta.properties").exists():
             tool = ["kafka.tools.StorageTool", "format", f"--cluster-id={_CLUSTER_ID}"]
             with self.log.open("a") as log:

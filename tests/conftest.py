@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from chatwarden import Warden
 
-pytest_plugins = ["tests.servers"]
+pytest_plugins = ["tests.streaming", "tests.servers"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -5,6 +5,7 @@ They share only the installed programs with `make services`, never its processes
 
 import os
 import shutil
+import subprocess
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
@@ -127,3 +128,21 @@ def private_triton(start_server, new_repository):
     return lambda repository=None, **options: start_server(
         Triton, repository or new_repository(), **options
     )
+
+
+@pytest.fixture
+def secure_kafka(private_kafka, tmp_path):
+    """A broker that takes the login game:right over TLS, and its certificate."""
+    key, certificate, both = (tmp_path / name for name in ("key", "certificate", "both"))
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=kafka -addext"
+    files = ["-keyout", key, "-out", certificate]
+    subprocess.run([*request.split(), "subjectAltName=IP:127.0.0.1", *files], check=True)
+    both.write_text(key.read_text() + certificate.read_text())
+    login = 'org.apache.kafka.common.security.plain.PlainLoginModule required user_game="right";'
+    properties = {
+        "ssl.keystore.type": "PEM",
+        "ssl.keystore.location": str(both),
+        "sasl.enabled.mechanisms": "PLAIN",
+        "listener.name.sasl_ssl.plain.sasl.jaas.config": login,
+    }
+    return private_kafka(properties, secure_protocol="SASL_SSL"), certificate

@@ -30,7 +30,7 @@ from chatwarden.settings import Settings
 Planned = tuple[Event, float | None]
 
 _MOST_AT_ONCE = 2000
-_TICK = 0.004
+_TICK = 0.008
 
 
 class Trace:
@@ -116,7 +116,9 @@ class Load:
                 await asyncio.sleep(0 if at is None else max(_TICK, at - trace.now()))
             trace.planned.append(trace.now() if at is None else at)
             trace.arrived.append(0)
-            event = msgspec.structs.replace(event, id=f"{trace.prefix}{number}")
+            # Players of its own keep the run apart from real ones, and from other runs.
+            author = event.author and f"{trace.prefix}{event.author}"
+            event = msgspec.structs.replace(event, id=f"{trace.prefix}{number}", author=author)
             record = key_of(event.community, event.author), encode(event)
             due[topic_for(self._settings, event)].append(record)
         await flush()

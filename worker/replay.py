@@ -17,9 +17,8 @@ _MOST_STEPS = 40
 
 
 def harmless(event: Event) -> Event:
-    """A dry run has no effects, and its author is no real player."""
-    author = event.author and f"replay:{event.author}"
-    return replace(event, author=author, source="replay", dry_run=True)
+    """A dry run has no effects, and leaves no strike or case."""
+    return replace(event, source="replay", dry_run=True)
 
 
 def at_rate(events: Iterable[Event], rate: float | None) -> Iterator[Planned]:

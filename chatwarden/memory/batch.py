@@ -1,8 +1,7 @@
 """One batch of judged events, recorded in one transaction."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import compress
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -55,20 +54,20 @@ class Batch:
 
     def _update_contexts(self, by_context: dict[str, list[Arrival]]) -> None:
         """Few runs are abuse, so suppose that none is, and go back over the players who had one."""
-        runs: list[Run] = []
-        owners: list[str] = []
-        contexts = {}
-        for key, arrivals in by_context.items():
-            contexts[key] = self._follow(key, arrivals, runs.append)
-            owners += [key] * (len(runs) - len(owners))
-        for key in set(compress(owners, self._reader.may_hold_abuse(runs))):
-            contexts[key] = self._follow(key, by_context[key], self._reader.find)
+        unsettled, contexts = by_context, {}
+        while unsettled:
+            for key, arrivals in unsettled.items():
+                contexts[key] = self._follow(key, arrivals)
+            abusers = self._reader.judge_wanted()
+            unsettled = {
+                key: arrivals
+                for key, arrivals in unsettled.items()
+                if (arrivals[0].event.community, arrivals[0].event.author) in abusers
+            }
         for key, context in contexts.items():
             self._transaction.put(key, context, LIFETIME)
 
-    def _follow(
-        self, key: str, arrivals: list[Arrival], read: Callable[[Run], Split | None]
-    ) -> Context:
+    def _follow(self, key: str, arrivals: list[Arrival]) -> Context:
         """Return a player's context after their new messages."""
         stored = self._transaction.get(CONTEXTS, key) or Context()
         context = Context(stored.pieces[:], stored.seen[:])
@@ -77,12 +76,13 @@ class Batch:
                 if arrival.identity in stored.seen:
                     self._seen_before.add(arrival.identity)
                 continue
+            self._splits.pop(arrival.identity, None)
             pieces = context.add(_piece(arrival), arrival.policy.context.split_seconds)
             if len(pieces) < 2:
                 continue
             if earlier := self._evidence(arrival):
                 messages = earlier.messages if len(earlier.messages) > 1 else ()
-            elif split := read(Run(arrival, pieces)):
+            elif split := self._reader.find(Run(arrival, pieces)):
                 self._splits[arrival.identity], messages = split, split.messages
             else:
                 continue

@@ -22,6 +22,9 @@ _LEAST_RISE = 0.3
 _SUSPECT = 0.7
 _SUSPECT_RISE = 0.2
 
+# The identity of a new message, then those of the pieces of its run.
+Key = tuple[str, ...]
+
 
 class Run(NamedTuple):
     """A new message, and the pieces that it makes a run with."""
@@ -76,26 +79,55 @@ def _is_word(fragment: str) -> bool:
 
 
 class SplitReader:
-    """Judges runs for one batch, and each only once, however often the batch is tried."""
+    """Judges one batch's runs together, and each only once, however often the batch is tried.
+
+    `find` takes a run that has not been judged for harmless, and leaves it to `judge_wanted`.
+    """
 
     def __init__(self, warden: Warden, policy_of: PolicyOf) -> None:
         self._warden = warden
         self._policy_of = policy_of
-        # By the identities of the latest arrival and of its run. None where they are harmless.
-        self._verdicts: dict[tuple[str, ...], Verdict | None] = {}
+        # None for a run that is no worse than its pieces.
+        self._verdicts: dict[Key, Verdict | None] = {}
+        self._wanted: dict[Key, Run] = {}
 
-    def _abusive(self, runs: Sequence[Run]) -> list[Verdict | None]:
-        """Return the verdict on each run that reads as worse than its pieces."""
-        keys = [(run.arrival.identity, *[piece.identity for piece in run.pieces]) for run in runs]
-        new = {key: run for key, run in zip(keys, runs, strict=True) if key not in self._verdicts}
-        suspects = self._screen(new) if new else {}
+    def find(self, run: Run) -> Split | None:
+        """Return the gravest stretch around the new message, and of those the shortest."""
+        # What came before may dilute a word that is being spelled out.
+        if not any(self._known([run, tail] if (tail := _tail(run)) else [run])):
+            return None
+        arrival, pieces = run
+        own = [piece.identity for piece in pieces].index(arrival.identity)
+        ends = range(own + 1, len(pieces) + 1)
+        stretches = sorted((pieces[start:end] for start in range(own + 1) for end in ends), key=len)
+        parts = [Run(arrival, stretch) for stretch in stretches[1:]]
+        judged = zip(self._known(parts), parts, strict=True)
+        abusive = ((verdict, part) for verdict, part in judged if verdict)
+        return _split(*max(abusive, key=lambda each: _gravity(each[0])))
+
+    def _known(self, runs: list[Run]) -> list[Verdict | None]:
+        verdicts = []
+        for run in runs:
+            key = (run.arrival.identity, *[piece.identity for piece in run.pieces])
+            if key not in self._verdicts:
+                self._wanted[key] = run
+            verdicts.append(self._verdicts.get(key))
+        return verdicts
+
+    def judge_wanted(self) -> set[tuple[str, str | None]]:
+        """Return the community and author of each run that turned out to be abuse."""
+        runs, self._wanted = self._wanted, {}
+        suspects = self._screen(runs) if runs else {}
         verdicts = self._warden.check_under(suspects.values(), self._policy_of)
-        self._verdicts.update(dict.fromkeys(new))
-        for key, verdict in zip(suspects, verdicts, strict=True):
-            self._verdicts[key] = verdict if _is_worse_together(verdict, new[key]) else None
-        return [self._verdicts[key] for key in keys]
+        abusive = {
+            key: verdict
+            for key, verdict in zip(suspects, verdicts, strict=True)
+            if _is_worse_together(verdict, runs[key])
+        }
+        self._verdicts.update(dict.fromkeys(runs) | abusive)
+        return {(verdict.community, verdict.author) for verdict in abusive.values()}
 
-    def _screen(self, runs: dict[tuple[str, ...], Run]) -> dict[tuple[str, ...], Event]:
+    def _screen(self, runs: dict[Key, Run]) -> dict[Key, Event]:
         """Two in five messages end a run, which is too many for the network."""
         texts = [join(run.pieces)[0] for run in runs.values()]
         readings = [normalise(text).text for text in texts]
@@ -111,27 +143,6 @@ class SplitReader:
             if is_suspect or (terms.blocked and terms.find(reading)[1]):
                 suspects[key] = replace(event, text=text)
         return suspects
-
-    def may_hold_abuse(self, runs: Sequence[Run]) -> list[bool]:
-        """Read each run whole, and also its last lone words, which what came before may dilute."""
-        tails = {place: tail for place, run in enumerate(runs) if (tail := _tail(run))}
-        found = list(map(bool, self._abusive([*runs, *tails.values()])))
-        for place, is_abusive in zip(tails, found[len(runs) :], strict=True):
-            found[place] |= is_abusive
-        return found[: len(runs)]
-
-    def find(self, run: Run) -> Split | None:
-        """Return the gravest stretch around the new message, and of those the shortest."""
-        if not self.may_hold_abuse([run])[0]:
-            return None
-        arrival, pieces = run
-        own = [piece.identity for piece in pieces].index(arrival.identity)
-        ends = range(own + 1, len(pieces) + 1)
-        stretches = sorted((pieces[start:end] for start in range(own + 1) for end in ends), key=len)
-        parts = [Run(arrival, stretch) for stretch in stretches[1:]]
-        judged = zip(self._abusive(parts), parts, strict=True)
-        abusive = ((verdict, part) for verdict, part in judged if verdict)
-        return _split(*max(abusive, key=lambda each: _gravity(each[0])))
 
 
 def _tail(run: Run) -> Run | None:

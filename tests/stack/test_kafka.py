@@ -1,11 +1,7 @@
 import asyncio
-import subprocess
 
-import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
-from aiokafka.errors import KafkaError
-from aiokafka.helpers import create_ssl_context
 
 
 async def create(bootstrap, topic):
@@ -39,34 +35,3 @@ def test_a_group_goes_on_from_its_commit(kafka):
 
     assert run(consume_and_commit(kafka, "commits", 2)) == [b"1", b"2"]
     assert run(consume_and_commit(kafka, "commits", 1)) == [b"3"]
-
-
-def test_a_private_broker_takes_passwords_over_tls(private_kafka, tmp_path):
-    key, certificate, both = (tmp_path / name for name in ("key", "certificate", "both"))
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=kafka -addext"
-    files = ["-keyout", key, "-out", certificate]
-    subprocess.run([*request.split(), "subjectAltName=IP:127.0.0.1", *files], check=True)
-    both.write_text(key.read_text() + certificate.read_text())
-    login = 'org.apache.kafka.common.security.plain.PlainLoginModule required user_game="right";'
-    properties = {
-        "ssl.keystore.type": "PEM",
-        "ssl.keystore.location": str(both),
-        "sasl.enabled.mechanisms": "PLAIN",
-        "listener.name.sasl_ssl.plain.sasl.jaas.config": login,
-    }
-    broker = private_kafka(properties, secure_protocol="SASL_SSL")
-
-    def send_with(password):
-        options = {
-            "security_protocol": "SASL_SSL",
-            "ssl_context": create_ssl_context(cafile=certificate),
-            "sasl_plain_username": "game",
-            "sasl_plain_password": password,
-        }
-        run(produce(broker.secure_address, "secure", [password.encode()], **options))
-
-    with pytest.raises(KafkaError):
-        send_with("wrong")
-    send_with("right")
-
-    assert run(consume_and_commit(broker.address, "secure", 1)) == [b"right"]
