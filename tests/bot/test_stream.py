@@ -1,65 +1,45 @@
 """The bot and a worker, each in its own process, with real Kafka, Triton and Redis between them."""
 
 import asyncio
-import secrets
+from functools import partial
 
-import msgspec
 import pytest
 import redis
 
-from chatwarden import Event
 from chatwarden.feed import STREAM
-from chatwarden.kafka import open_publisher
 from chatwarden.memory import open_memory
-from chatwarden.settings import Settings
 
 from .process import EVERY_LOG_ON, running_command
 from .scene import ESCALATED, HIDDEN, words
 
-_TOPICS = "chat", "name", "verdict", "decision", "dead_letter"
+
+@pytest.fixture
+def worker(stream, triton, redis_url):
+    stream.use(triton=triton, store=redis_url)
+    return stream.start()
 
 
 @pytest.fixture
-def settings(kafka, triton, redis_url):
-    own = secrets.token_hex(4)
-    return {
-        **{f"{topic}_topic": f"{topic}-{own}" for topic in _TOPICS},
-        "kafka": kafka,
-        "kafka_group": own,
-        "triton": triton,
-        "store": redis_url,
-        "store_key": secrets.token_hex(32),
-    }
-
-
-@pytest.fixture
-def memory(settings):
-    with open_memory(settings["store"], key=settings["store_key"]) as memory:
+def memory(stream, redis_url):
+    with open_memory(redis_url, key=stream.settings.store_key) as memory:
         yield memory
 
 
 @pytest.fixture
-def start(fake, tmp_path, settings):
-    env = {f"CHATWARDEN_{name.upper()}": value for name, value in settings.items()}
-    return lambda *command, **options: running_command(fake, tmp_path, *command, env=env, **options)
+def start_bot(fake, tmp_path, stream, worker):
+    return partial(running_command, fake, tmp_path, "bot", env=stream.env, entry=EVERY_LOG_ON)
 
 
 @pytest.fixture
-async def worker(start):
-    async with start("worker", "--metrics-port", "0") as worker:
-        yield worker
-
-
-@pytest.fixture
-def owed(settings):
+def owed(redis_url):
     """Counts the verdicts that the bot has yet to read, and those it has yet to acknowledge."""
-    with redis.Redis.from_url(settings["store"]) as client:
+    with redis.Redis.from_url(redis_url) as client:
         yield lambda: [(each["lag"], each["pending"]) for each in client.xinfo_groups(STREAM)]
 
 
-async def test_from_a_message_to_its_overturning(fake, place, start, worker, settings, memory):
+async def test_from_a_message_to_its_overturning(fake, place, start_bot, worker, stream, memory):
     memory.communities.change("eu-1", lambda game: setattr(game, "moderators", place.desk.id))
-    async with start("bot", entry=EVERY_LOG_ON) as bot:
+    async with start_bot() as bot:
         await fake.until(lambda: "Connected" in bot.output, 90)
         harmless = await fake.say(place.player, place.general, "gg wp")
         message = await fake.say(place.player, place.general, ESCALATED)
@@ -77,25 +57,20 @@ async def test_from_a_message_to_its_overturning(fake, place, start, worker, set
             await fake.change_member(place.other, nick="H1tl3r")
             await fake.until(lambda: place.other.nick == "Renamed player")
 
-        from_the_game = {
-            "chat_topic": Event(ESCALATED, "m-1", community="eu-1", author="p-42"),
-            "name_topic": Event("big balls", "club-1", "name", community="eu-1"),
-        }
-        async with open_publisher(Settings(**settings)) as game:
-            for topic, event in from_the_game.items():
-                await game.publish(settings[topic], [(None, msgspec.json.encode(event))])
+        chat = {"id": "m-1", "community": "eu-1", "author": "p-42", "text": ESCALATED}
+        club = {"id": "club-1", "community": "eu-1", "kind": "name", "text": "big balls"}
+        await asyncio.to_thread(stream.send, [chat])
+        await asyncio.to_thread(stream.send, [club], "name")
         await fake.until(lambda: len(place.cards) == 3)
 
     assert "big balls" in words(place.card_with("Approve name"))
     assert "`p-42`" in words(place.card_with("Uphold"))
     assert "through Kafka" in bot.output
-    assert "where you live" not in bot.output + worker.output
+    assert "where you live" not in bot.output + worker.log.read_text()
 
 
-async def test_a_killed_bot_loses_no_verdict_and_repeats_none(
-    fake, place, start, worker, owed, memory
-):
-    async with start("bot") as bot:
+async def test_a_killed_bot_loses_no_verdict_and_repeats_none(fake, place, start_bot, owed, memory):
+    async with start_bot() as bot:
         await fake.until(lambda: "Connected" in bot.output, 90)
         # One verdict is cut off after its DM, while its card is on its way.
         held = fake.rest.hold("create_message", channel_id=place.desk.id)
@@ -110,7 +85,7 @@ async def test_a_killed_bot_loses_no_verdict_and_repeats_none(
     fake.nonces.clear()
     held.set()
 
-    async with start("bot") as bot:
+    async with start_bot() as bot:
         await fake.until(lambda: owed() == [(0, 0)], 90)
         bot.process.terminate()
         assert await asyncio.wait_for(bot.process.wait(), 60) == 0
