@@ -1,6 +1,7 @@
 """Starting the bot, and stopping it without losing what is under way."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,6 +39,8 @@ def run(settings: Settings, show: Callable[[str], None]) -> None:
     guard_library_logs()
     with open_memory(settings.store) as memory:
         warden = RecordingWarden(memory, Warden(settings.policy))
+        # Otherwise each full collection walks all that was loaded, and holds up every deletion.
+        gc.freeze()
         asyncio.run(main())
 
 
