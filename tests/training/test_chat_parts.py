@@ -12,6 +12,7 @@ from chatwarden.labels import Label
 from chatwarden.training.chat import teacher
 from chatwarden.training.chat.corpus import Row, load_rows
 from chatwarden.training.chat.detoxify import Detoxify
+from chatwarden.training.chat.own_file import read_own_chat
 from chatwarden.training.chat.recipe import Recipe
 from chatwarden.training.chat.sampling import draw_epoch
 from chatwarden.training.chat.sources import written_held_out
@@ -136,3 +137,16 @@ def test_missing_data_says_how_to_get_it(cli):
 
     assert result.returncode == 1
     assert "chatwarden data fetch" in result.stderr.splitlines()[-1]
+
+
+def test_a_studios_own_label_wins_and_is_drawn_more_often(write, tmp_path):
+    recipe = Recipe(sources={"written": 1}, retold_share=0)
+    public = next(row for row in load_rows(recipe, tmp_path) if row.labels == {"insult"})
+    own = read_own_chat(
+        write("own.csv", f'Message;Label\n"{public.text}";Extremism\nzork it;TOXIC\n')
+    )
+
+    drawn = draw_epoch(load_rows(recipe, tmp_path, own), recipe, 0)
+
+    assert [row.labels for row in drawn if row.text == public.text] == [{"extremism"}] * 3
+    assert [len(row.labels) for row in drawn if row.text == "zork it"] == [5] * 3

@@ -27,7 +27,7 @@ class Traffic:
 
     @staticmethod
     def _event(n):
-        text = f"gg wp {n}" if n % 5 else f"you useless idiot {n}"
+        text = "gg wp" if n % 5 else f"you useless idiot {n}"
         return {"text": text, "author": f"p{n // 5 % PLAYERS}", "community": f"c{n // 5 % PLAYERS}"}
 
     def check(self):
@@ -132,3 +132,4 @@ def test_it_starts_before_redis_and_outlasts_the_broker(stream_on, private_kafka
     traffic.check()
     worker.ready().send_signal(signal.SIGINT)
     assert worker.wait() == 0
+    assert len(worker.log.read_text().splitlines()) < 50

@@ -11,6 +11,7 @@ from aiokafka.admin import AIOKafkaAdminClient
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 
 from chatwarden.events import parse_event
+from chatwarden.kafka import connected
 from chatwarden.memory import RecordingWarden, Status, open_memory, temporary_memory
 from tests.streaming import until
 
@@ -88,7 +89,8 @@ def test_it_makes_its_topics_with_a_short_retention(stream):
     stream.start("--partitions", 3).ready()
 
     async def describe(topic):
-        async with AIOKafkaAdminClient(bootstrap_servers=stream.settings.kafka) as admin:
+        client = AIOKafkaAdminClient(bootstrap_servers=stream.settings.kafka)
+        async with connected(client, stream.settings) as admin:
             resource = ConfigResource(ConfigResourceType.TOPIC, topic, {"retention.ms": None})
             (configs,) = await admin.describe_configs([resource])
             (described,) = await admin.describe_topics([topic])
