@@ -13,6 +13,9 @@ _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}")
 _NAMED_OFFSET = re.compile(r"(?:UTC|GMT)(?=[+-]\d)")
 # As seconds, this is the year 5138.
 _MOST_SECONDS = 1e11
+# The years 2010 to 2049. As seconds into a match, they would start after eleven hours.
+_SPREADSHEET_DAYS = (40179, 54789)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _REMEDY = "Write it as 2027-01-31 18:05:00, or leave times out with --dates ignore."
 
 
@@ -32,14 +35,25 @@ class TimeReader:
     def __init__(self, dates: Dates | None = None, *, every_time: bool = False) -> None:
         self.dates = dates
         self.every_time = every_time
+        self._counts_days: bool | None = None
 
     def read(self, value: object) -> datetime | None:
         if self.dates is Dates.IGNORE or not (written := str(value).strip()):
             return None
         try:
-            return _from_number(written) if _NUMBER.fullmatch(written) else self._from_text(written)
+            return (self._from_number if _NUMBER.fullmatch(written) else self._from_text)(written)
         except (ValueError, OverflowError):
             raise EventError(f"The time cannot be read. {_REMEDY}") from None
+
+    def _from_number(self, written: str) -> datetime:
+        number = float(written.replace(",", "."))
+        if self._counts_days is None:
+            self._counts_days = _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]
+        if self._counts_days:
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
+        while _MOST_SECONDS < number < 1e20:
+            number /= 1000
+        return _EPOCH + timedelta(seconds=number)
 
     def _from_text(self, written: str) -> datetime:
         try:
@@ -67,13 +81,6 @@ class TimeReader:
 
 def is_time_of_day(value: object) -> bool:
     return bool(re.match(r"\s*\d\d?:\d\d", str(value)))
-
-
-def _from_number(written: str) -> datetime:
-    seconds = float(written.replace(",", "."))
-    while _MOST_SECONDS < seconds < 1e20:
-        seconds /= 1000
-    return _EPOCH + timedelta(seconds=seconds)
 
 
 @lru_cache(1024)

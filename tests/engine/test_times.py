@@ -36,6 +36,7 @@ def _times(*cells, header="time", author="ann", dates=None):
         "31-Jan-26 06:05 PM",
         "Sat, 31 Jan 2026 18:05:00 GMT",
         "January 31, 2026 19:05 UTC+1",
+        "46053.753472",
         f"{EVENING:.0f}",
         f"{EVENING:.0f},0",
         f"{EVENING * 1000:.0f}",
