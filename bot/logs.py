@@ -1,6 +1,5 @@
-"""Logging without the messages and tokens that libraries and errors may hold."""
+"""Logging a failure without the messages and tokens that its error may hold."""
 
-import logging
 import traceback
 from pathlib import Path
 
@@ -10,23 +9,6 @@ import structlog
 from chatwarden.errors import ChatwardenError
 
 _log = structlog.get_logger()
-
-
-class _WordingOnly(logging.Handler):
-    """Pass on a record's fixed wording. Its arguments and its error's text may hold anything."""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        error = record.exc_info[0] if record.exc_info else None
-        details = {"error": error.__name__} if error else {}
-        _log.warning(str(record.msg).partition("\n")[0], library=record.name, **details)
-
-
-def guard_library_logs() -> None:
-    for logger in map(logging.getLogger, ("discord", "aiokafka")):
-        logger.setLevel(logging.WARNING)
-        logger.handlers, logger.propagate = [_WordingOnly(logging.WARNING)], False
-    # The bot never joins a call, and needs none of the libraries for that.
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 def log_failure(job: str, error: BaseException) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+import discord
 import structlog
 
 from chatwarden.errors import MissingExtraError
@@ -17,7 +18,6 @@ from chatwarden.warden import Warden
 from .client import Bot
 from .connection import explaining_failure, point_at, read_token
 from .errors import StartError
-from .logs import guard_library_logs
 from .permissions import invite_link
 from .routes import InProcess, Route
 from .timings import Timings
@@ -36,7 +36,8 @@ def run(settings: Settings, show: Callable[[str], None]) -> None:
 
     token, timings = read_token(), Timings()
     point_at(settings)
-    guard_library_logs()
+    # The bot never joins a call, and needs none of the libraries for that.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with open_memory(settings.store) as memory:
         warden = RecordingWarden(memory, Warden(settings.policy))
         # Otherwise each full collection walks all that was loaded, and holds up every deletion.

@@ -49,8 +49,14 @@ def test_the_base_install_has_no_torch_and_says_how_to_get_it(installed):
     assert "chatwarden[training]" in result.stderr
 
 
-def test_the_base_install_says_how_to_get_the_bot(installed):
-    result = installed("chatwarden", "bot")
+@pytest.mark.parametrize("part", ["bot", "worker"])
+def test_the_base_install_says_how_to_get_a_part(installed, part):
+    result = installed("chatwarden", part)
 
     assert result.returncode == 1
-    assert "chatwarden[bot]" in result.stderr
+    assert f"chatwarden[{part}]" in result.stderr
+
+
+def test_the_base_install_has_a_store(installed):
+    assert installed("chatwarden", "community", "eu", "--shadow", "--store", "s.db").returncode == 0
+    assert "shadow" in installed("chatwarden", "community", "eu", "--store", "s.db").stdout

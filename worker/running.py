@@ -1,6 +1,7 @@
 """Starts a worker's parts, and stops them in order."""
 
 import asyncio
+import gc
 import signal
 from functools import partial
 
@@ -73,6 +74,8 @@ class Worker:
                 await self._consume(intake, stages, relay)
 
     async def _consume(self, intake: Intake, stages: Stages, relay: DecisionRelay) -> None:
+        # Otherwise each full collection walks all that was loaded, and a batch waits for it.
+        gc.freeze()
         self._is_consuming = True
         fetching = asyncio.create_task(intake.fetch())
         loops = *stages.loops(), relay.run(), intake.keep_committing(), intake.watch_lag()
