@@ -31,14 +31,14 @@ def _rows(data_dir: Path, scratch: Path, redis: str, step: int, steps: int) -> I
     stores = [("--record", "--store", store) for store in (str(scratch / "store.db"), redis)]
     for done in range(steps):
         file.write_bytes(msgspec.json.Encoder().encode_lines(islice(chat, step)))
-        if done not in {0, 1, steps - 1}:
-            for options in stores:
-                _rate(file, step, *options)
-            continue
-        stateless = _rate(file, step, "--stateless")
-        rates = (_rate(file, step, *options) for options in ((), *stores))
-        shares = (f"{rate:,.0f} ({rate / stateless:.0%})" for rate in rates)
-        yield [f"{done * step:,} to {(done + 1) * step:,}", f"{stateless:,.0f}", *shares]
+        # The baseline runs between the two, since a shared machine's speed drifts.
+        sqlite, stateless, in_redis = (
+            _rate(file, step, *options) for options in (stores[0], ["--stateless"], stores[1])
+        )
+        shares = (f"{rate:,.0f} ({rate / stateless:.0%})" for rate in (sqlite, in_redis))
+        row = [f"{(done + 1) * step:,}", f"{stateless:,.0f}", *shares]
+        typer.echo(" ".join(row), err=True)
+        yield row
 
 
 def main(data_dir: Path = DEFAULT_DATA_DIR, step: int = 100_000, steps: int = 10) -> None:
@@ -52,9 +52,7 @@ def main(data_dir: Path = DEFAULT_DATA_DIR, step: int = 100_000, steps: int = 10
         finally:
             redis.stop()
         on_disk = Path(scratch, "store.db").stat().st_size
-    print_table(
-        ["events in the store", "`--stateless`", "one run's memory", "SQLite", "Redis"], rows
-    )
+    print_table(["events in the store", "`--stateless`", "SQLite", "Redis"], rows)
     print(f"\nAt the end: SQLite {on_disk / 1e6:.0f} MB, Redis {in_redis / 1e6:.0f} MB.")
 
 

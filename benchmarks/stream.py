@@ -130,7 +130,7 @@ async def _rows(data_dir: Path, scratch: Path, events: int) -> AsyncIterator[tup
                         f"{part} {1e6 * s / events / _ROUNDS:.0f}" for part, s in spent.items()
                     )
                     yield f"{name}: CPU ms for 1,000 messages", ", ".join(costs)
-                    for rate in round(top / 2), 100:
+                    for rate in round(top / 2), round(top / 4), 100:
                         each = await _run(load, chat, rate * _LATENCY_SECONDS, rate)
                         waits = f"{each.p50_ms:.0f} / {each.p95_ms:.0f} / {each.p99_ms:.0f} ms"
                         yield f"{name}: p50 / p95 / p99 at {rate:,} a second", waits

@@ -1,7 +1,6 @@
 """Starting the bot, and stopping it without losing what is under way."""
 
 import asyncio
-import gc
 import signal
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,6 +10,7 @@ import discord
 import structlog
 
 from chatwarden.errors import MissingExtraError
+from chatwarden.garbage import collect_rarely
 from chatwarden.memory import RecordingWarden, open_memory
 from chatwarden.settings import Settings
 from chatwarden.warden import Warden
@@ -40,8 +40,7 @@ def run(settings: Settings, show: Callable[[str], None]) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with open_memory(settings.store) as memory:
         warden = RecordingWarden(memory, Warden(settings.policy))
-        # Otherwise each full collection walks all that was loaded, and holds up every deletion.
-        gc.freeze()
+        collect_rarely()
         asyncio.run(main())
 
 

@@ -1,9 +1,10 @@
 """Batches large enough to be fast, and small enough to bound memory."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Queue
 from threading import Thread
-from typing import TypeVar
+from typing import Self, TypeVar
 
 Item = TypeVar("Item")
 
@@ -47,3 +48,27 @@ def in_live_batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> It
 
     Thread(target=fill, daemon=True).start()
     return in_batches(drain(), size_of, arrived.empty)
+
+
+class OneBehind:
+    """Runs jobs in order on a thread. A job's error is raised before the next starts."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1)
+        self._last: Future[None] | None = None
+
+    def run(self, job: Callable[[], None]) -> None:
+        self._wait()
+        self._last = self._thread.submit(job)
+
+    def _wait(self) -> None:
+        last, self._last = self._last, None
+        if last:
+            last.result()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._thread:
+            self._wait()

@@ -1,7 +1,6 @@
 """Starts a worker's parts, and stops them in order."""
 
 import asyncio
-import gc
 import signal
 from functools import partial
 
@@ -10,6 +9,7 @@ from aiokafka.errors import KafkaError
 
 from chatwarden.errors import StreamError
 from chatwarden.feed import Feed
+from chatwarden.garbage import collect_rarely
 from chatwarden.kafka import connected, create_missing_topics, open_publisher
 from chatwarden.memory import Memory, RecordingWarden
 from chatwarden.settings import Settings
@@ -74,8 +74,7 @@ class Worker:
                 await self._consume(intake, stages, relay)
 
     async def _consume(self, intake: Intake, stages: Stages, relay: DecisionRelay) -> None:
-        # Otherwise each full collection walks all that was loaded, and a batch waits for it.
-        gc.freeze()
+        collect_rarely()
         self._is_consuming = True
         fetching = asyncio.create_task(intake.fetch())
         loops = *stages.loops(), relay.run(), intake.keep_committing(), intake.watch_lag()

@@ -1,15 +1,18 @@
 import sys
 import time
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 import typer
 
-from ..batching import in_batches, in_live_batches
+from ..batching import OneBehind, in_batches, in_live_batches
 from ..errors import InputError
 from ..events import Event
+from ..garbage import collect_rarely
 from ..reading.lines import BadRecord
 from ..reading.times import Dates
 from ..verdicts import Verdict
@@ -60,31 +63,41 @@ def scan(
     warden = Warden(policy, chat_model=chat_model, name_model=name_model)
     dates = Dates.IGNORE if stateless else dates
     log = EventFile(file, "name" if names else "chat", text_column, input_format, encoding, dates)
+    collect_rarely()
     summary = Summary()
     started = time.perf_counter()
+
+    def finish(batch: list[Event | BadRecord], rest: Callable[[], list[Verdict]]) -> None:
+        verdicts = rest()
+        shown = [
+            (event, verdict)
+            for event, verdict in zip(_events(batch), verdicts, strict=True)
+            if not flagged or verdict.needs_action
+        ]
+        with progress.hidden(summary.judged + len(verdicts)):
+            if as_table and verdicts and not summary.judged:
+                typer.secho(TABLE_HEADER, bold=True)
+            _write(shown, as_table)
+            log.report(batch)
+        summary.add(verdicts)
+
     with (
         log.opened() as stream,
-        ScanMemory(warden, store, record=record, stateless=stateless) as judge,
+        ScanMemory(warden, store, record=record, stateless=stateless) as memory,
         ScanProgress(stream) as progress,
+        # One batch is recorded and written while the network scores the next.
+        OneBehind() as behind,
     ):
         batcher = in_batches if stream.seekable() else in_live_batches
         for batch in batcher(log.read(stream), _size):
-            events = [item for item in batch if isinstance(item, Event)]
-            verdicts = judge.check_events(events)
-            shown = [
-                (event, verdict)
-                for event, verdict in zip(events, verdicts, strict=True)
-                if not flagged or verdict.needs_action
-            ]
-            with progress.hidden(summary.judged + len(verdicts)):
-                if as_table and verdicts and not summary.judged:
-                    typer.secho(TABLE_HEADER, bold=True)
-                _write(shown, as_table)
-                log.report(batch)
-            summary.add(verdicts)
+            behind.run(partial(finish, batch, memory.judge(_events(batch))))
     took = f"Took {time.perf_counter() - started:.1f} s."
     typer.echo(f"{summary.describe()} {took}", err=not as_table)
     log.raise_if_any_refused()
+
+
+def _events(batch: list[Event | BadRecord]) -> list[Event]:
+    return [item for item in batch if isinstance(item, Event)]
 
 
 def _size(item: Event | BadRecord) -> int:

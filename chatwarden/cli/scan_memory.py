@@ -1,6 +1,6 @@
 """What a scan remembers: nothing, this run, or all that the store holds."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Self
 
 from ..events import Event
@@ -23,16 +23,19 @@ class ScanMemory:
 
         return RecordingWarden(memory or temporary_memory(), self._warden)
 
-    def check_events(self, events: Sequence[Event]) -> list[Verdict]:
-        remembered = [event for event in events if self._remembers(event)]
-        if not remembered:
-            return self._warden.check_events(events)
-        self._recording = self._recording or self._over(None)
-        verdicts = {
-            True: iter(self._recording.check_events(remembered)),
-            False: iter(self._warden.check_events(e for e in events if not self._remembers(e))),
-        }
-        return [next(verdicts[self._remembers(event)]) for event in events]
+    def judge(self, events: Sequence[Event]) -> Callable[[], list[Verdict]]:
+        """Do what needs no memory now, and return the rest of the work."""
+        alone = self._warden.check_events(each for each in events if not self._remembers(each))
+        if len(alone) == len(events):
+            return lambda: alone
+        self._recording = recording = self._recording or self._over(None)
+        arrivals = recording.judge(list(filter(self._remembers, events)))
+
+        def record() -> list[Verdict]:
+            verdicts = {True: iter(recording.record(arrivals)), False: iter(alone)}
+            return [next(verdicts[self._remembers(event)]) for event in events]
+
+        return record
 
     def _remembers(self, event: Event) -> bool:
         if self._record or self._stateless:

@@ -18,9 +18,8 @@ from .context import Piece
 # Neighbours meet by chance, so together they must read as far worse than any of them alone.
 _SURE = 0.9
 _LEAST_RISE = 0.3
-# The same two bars for the linear model's guess.
-_SUSPECT = 0.7
-_SUSPECT_RISE = 0.2
+# For the linear model's guess.
+_SUSPECT = 0.8
 
 # The identity of a new message, then those of the pieces of its run.
 Key = tuple[str, ...]
@@ -139,7 +138,7 @@ class SplitReader:
             event = run.arrival.event
             terms = run.arrival.policy.rules_for(event).terms
             worst_alone = max([piece.abuse for piece in run.pieces])
-            is_suspect = suspicion >= max(_SUSPECT, worst_alone + _SUSPECT_RISE)
+            is_suspect = suspicion >= max(_SUSPECT, worst_alone + _LEAST_RISE)
             if is_suspect or (terms.blocked and terms.find(reading)[1]):
                 suspects[key] = replace(event, text=text)
         return suspects
