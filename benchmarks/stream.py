@@ -8,7 +8,8 @@ import subprocess
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -27,7 +28,7 @@ from chatwarden.worker.replay import at_rate
 from chatwarden.worker.report import Report, summarise
 from services.kafka import Kafka
 from services.redis import Redis
-from services.triton import REPOSITORY, Triton
+from services.triton import Triton
 
 from .matches import endless_chat
 from .measure import COMMAND, print_table, seconds
@@ -93,67 +94,68 @@ async def _peak_megabytes(load: Load, chat: Iterator[Event], events: int, *optio
     return peak / 1e6
 
 
-async def _rows(data_dir: Path, scratch: Path, events: int) -> AsyncIterator[tuple[str, str]]:
-    kafka, redis = Kafka(scratch / "kafka"), Redis(scratch / "redis")
-    triton, chat = (
-        Triton(scratch / "triton", REPOSITORY),
-        endless_chat(data_dir, 100 * events, distinct=True),
-    )
-    servers = kafka, redis, triton
-    try:
-        for server in servers:
-            server.start()
-        settings, warden = Settings(kafka=kafka.address), Warden("standard")
-        peer = await _peer_rate(settings, list(islice(chat, _PEER_EVENTS)))
-        yield "a plain consumer with `unitary/toxic-bert`, a second", f"{peer:,.0f}"
-        whole = kafka.address, "--store", redis.url, "--triton", triton.address
-        alone = kafka.address, "--store", str(scratch / "store.db")
-        async with open_load(settings) as load:
-            for name, options in ("Triton and Redis", whole), ("in process, SQLite", alone):
-                with _worker(*options) as worker:
-                    await _run(load, chat, events)
-                    parts = {"worker": worker} | {s.name: psutil.Process(s.pid) for s in servers}
-                    engine, stream, spent = [], [], dict.fromkeys(parts, 0.0)
-                    for _ in range(_ROUNDS):
-                        sample = list(islice(chat, events))
-                        engine.append(events / seconds(lambda: warden.check_events(sample)))  # noqa: B023
-                        before = {part: _cpu_seconds(process) for part, process in parts.items()}
-                        stream.append((await _run(load, iter(sample), events)).throughput)
-                        for part, process in parts.items():
-                            spent[part] += _cpu_seconds(process) - before[part]
-                    top, own = median(stream), median(engine)
-                    ratios = (
-                        f"{top / peer:.0f}× the plain consumer, {top / own:.0%} of the engine's"
-                    )
-                    yield f"{name}: a second", f"{top:,.0f}: {ratios} {own:,.0f}"
-                    costs = (
-                        f"{part} {1e6 * s / events / _ROUNDS:.0f}" for part, s in spent.items()
-                    )
-                    yield f"{name}: CPU ms for 1,000 messages", ", ".join(costs)
-                    for rate in round(top / 2), round(top / 4), 100:
-                        each = await _run(load, chat, rate * _LATENCY_SECONDS, rate)
-                        waits = f"{each.p50_ms:.0f} / {each.p95_ms:.0f} / {each.p99_ms:.0f} ms"
-                        yield f"{name}: p50 / p95 / p99 at {rate:,} a second", waits
-            for backlog in events, 10 * events:
-                peak = await _peak_megabytes(load, chat, backlog, *whole)
-                yield f"the worker's peak memory, backlog of {backlog:,}", f"{peak:.0f} MB"
-    finally:
-        for server in servers:
-            with suppress(Exception):
-                server.kill()
+async def _speed(
+    load: Load, chat: Iterator[Event], events: int, peer: float, parts: dict[str, psutil.Process]
+) -> AsyncIterator[tuple[str, str]]:
+    warden = Warden("standard")
+    # The broker's compiler and every cache warm up first.
+    await _run(load, chat, events)
+    engine, stream, spent = [], [], dict.fromkeys(parts, 0.0)
+    for _ in range(_ROUNDS):
+        sample = list(islice(chat, events))
+        engine.append(events / seconds(partial(warden.check_events, sample)))
+        before = {part: _cpu_seconds(process) for part, process in parts.items()}
+        stream.append((await _run(load, iter(sample), events)).throughput)
+        for part, process in parts.items():
+            spent[part] += _cpu_seconds(process) - before[part]
+    top, own = median(stream), median(engine)
+    yield "a second", f"{top:,.0f}: {top / peer:.0f}× the peer, {top / own:.0%} of {own:,.0f} alone"
+    costs = (f"{part} {1e6 * cpu / events / _ROUNDS:.0f}" for part, cpu in spent.items())
+    yield "CPU ms for 1,000 messages", ", ".join(costs)
+    for rate in round(top / 2), round(top / 4), 100:
+        each = await _run(load, chat, rate * _LATENCY_SECONDS, rate)
+        waits = f"{each.p50_ms:.0f} / {each.p95_ms:.0f} / {each.p99_ms:.0f} ms"
+        yield f"p50 / p95 / p99 at {rate:,} a second", waits
 
 
-def main(data_dir: Path = DEFAULT_DATA_DIR, events: int = 40_000) -> None:
-    async def measure(scratch: Path) -> list[tuple[str, str]]:
-        rows = []
-        async for row in _rows(data_dir, scratch, events):
-            typer.echo(": ".join(row), err=True)
-            rows.append(row)
-        return rows
+async def _rows(
+    chat: Iterator[Event], events: int, kafka: Kafka, redis: Redis, triton: Triton
+) -> AsyncIterator[tuple[str, str]]:
+    settings = Settings(kafka=kafka.address)
+    peer = await _peer_rate(settings, list(islice(chat, _PEER_EVENTS)))
+    yield "a plain consumer with `unitary/toxic-bert`, a second", f"{peer:,.0f}"
+    servers = {server.name: psutil.Process(server.pid) for server in (kafka, redis, triton)}
+    whole = kafka.address, "--store", redis.url, "--triton", triton.address
+    alone = kafka.address, "--store", str(kafka.folder.with_name("store.db"))
+    async with open_load(settings) as load:
+        for name, options in ("Triton and Redis", whole), ("in process, SQLite", alone):
+            with _worker(*options) as worker:
+                parts = {"worker": worker} | servers
+                async for measure, result in _speed(load, chat, events, peer, parts):
+                    yield f"{name}: {measure}", result
+        for backlog in events, 10 * events:
+            peak = await _peak_megabytes(load, chat, backlog, *whole)
+            yield f"the worker's peak memory, backlog of {backlog:,}", f"{peak:.0f} MB"
 
+
+async def _shown_as_they_come(rows: AsyncIterator[tuple[str, str]]) -> list[tuple[str, str]]:
+    done = []
+    async for row in rows:
+        typer.echo(": ".join(row), err=True)
+        done.append(row)
+    return done
+
+
+def main(data_dir: Path = DEFAULT_DATA_DIR, events: int = 30_000) -> None:
     os.environ["CHATWARDEN_STORE_KEY"] = secrets.token_hex(32)
-    with tempfile.TemporaryDirectory() as scratch:
-        print_table(["measure", "result"], asyncio.run(measure(Path(scratch))))
+    chat = endless_chat(data_dir, 100 * events, distinct=True)
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stopping:
+        servers = Kafka(Path(scratch, "k")), Redis(Path(scratch, "r")), Triton(Path(scratch, "t"))
+        for server in servers:
+            stopping.callback(server.kill)
+            server.start()
+        rows = asyncio.run(_shown_as_they_come(_rows(chat, events, *servers)))
+    print_table(["measure", "result"], rows)
 
 
 if __name__ == "__main__":
