@@ -172,7 +172,7 @@ class Publisher:
         return sent
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 13)
 def _hash(key: bytes) -> int:
     """As Kafka's own producer hashes."""
     return int(murmur2(key)) & 0x7FFFFFFF

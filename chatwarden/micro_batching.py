@@ -2,13 +2,12 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from .batching import in_batches
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class MicroBatches(Generic[Item]):
@@ -43,35 +42,3 @@ class MicroBatches(Generic[Item]):
                 self._items.popleft()
             self._changed.notify_all()
             return batch
-
-
-class MicroBatcher(Generic[Item, Result]):
-    """Lets concurrent callers share calls of `process`, which runs on a thread, in order."""
-
-    def __init__(
-        self, process: Callable[[list[Item]], Sequence[Result]], size_of: Callable[[Item], int]
-    ) -> None:
-        self._process = process
-        self._waiting = MicroBatches[tuple[Item, asyncio.Future[Result]]](
-            lambda entry: size_of(entry[0])
-        )
-
-    async def submit(self, item: Item) -> Result:
-        """Return the item's result, or raise its batch's error. `run` must be running."""
-        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
-        await self._waiting.put([(item, future)])
-        return await future
-
-    async def run(self) -> None:
-        while batch := await self._waiting.take():
-            items, futures = zip(*batch, strict=True)
-            try:
-                results = await asyncio.to_thread(self._process, list(items))
-            except Exception as error:  # Each caller gets it.
-                for future in futures:
-                    if not future.done():
-                        future.set_exception(error)
-            else:
-                for future, result in zip(futures, results, strict=True):
-                    if not future.done():
-                        future.set_result(result)
