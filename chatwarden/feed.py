@@ -13,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from .errors import SettingsError
+from .events import is_from_discord
 from .memory import Case, Memory, Status
 from .memory.arrival import Arrival
 from .memory.case import CASES
@@ -66,8 +67,10 @@ class Feed:
         """It is safe to repeat: an event goes on the stream once."""
         answers, entries = [], []
         for arrival, verdict in zip(arrivals, verdicts, strict=True):
-            action = "allow" if arrival.shadow else verdict.action
-            answers.append(self._answer(verdict, arrival.identity, action, decided=False))
+            # No game waits for Discord's events, and their ids must not be stored as they are.
+            if not is_from_discord(arrival.event.source):
+                action = "allow" if arrival.shadow else verdict.action
+                answers.append(self._answer(verdict, arrival.identity, action, decided=False))
             if verdict.needs_action and not arrival.event.dry_run:
                 marker = f"{PREFIX}fed:{self._store.vault.hash(arrival.identity)}"
                 pointer = self._store.vault.seal(
@@ -79,7 +82,8 @@ class Feed:
     def publish_decisions(self, cases: Iterable[Case]) -> None:
         answers = []
         for case in cases:
-            if case.latest and case.message is not None and case.is_decided and not case.shadow:
+            has_answer = case.message is not None and not is_from_discord(case.source)
+            if has_answer and case.latest and case.is_decided and not case.shadow:
                 verdict, identity = case.latest.verdict, case.latest.identity
                 answers.append(self._answer(verdict, identity, _final_action(case), decided=True))
         self._write(answers, [])
@@ -106,7 +110,7 @@ class Feed:
         """Return new verdicts, waiting up to `wait` seconds (under 10) for the first.
 
         Those that a consumer has left unacknowledged for 30 seconds come again. After a `restart`
-        they come at once, so pass it until nothing is returned.
+        they come at once, and nothing new does.
         """
         while True:
             with self._backend.guarded():

@@ -54,7 +54,9 @@ def test_what_needs_action_is_on_the_stream_once_until_it_is_acknowledged(
 
 
 def test_the_feed_shows_no_player_and_drops_a_forgotten_one(chat, feed, publish, client):
-    publish(chat.event("you useless idiot", "mallory"))
+    name = chat.event("H1tl3r", "mallory", id="name:mallory", kind="name", source="discord")
+    publish(chat.event("you useless idiot", "mallory"), name)
+    feed.publish_decisions([chat.memory.cases.uphold(case_id(name), "mod")])
     client.config_set("rdbcompression", "no")
 
     dump = b"".join(key + client.dump(key) for key in client.scan_iter())
