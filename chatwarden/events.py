@@ -30,6 +30,8 @@ class Event(msgspec.Struct, frozen=True, gc=False):
     source: str | None = None
     profile: str | None = None
     dry_run: bool = False
+    # Another file has the same line numbers, so they do not tell one message from another.
+    id_is_line_number: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

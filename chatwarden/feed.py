@@ -67,11 +67,13 @@ class Feed:
         """It is safe to repeat: an event goes on the stream once."""
         answers, entries = [], []
         for arrival, verdict in zip(arrivals, verdicts, strict=True):
+            if arrival.event.dry_run:
+                continue
             # No game waits for Discord's events, and their ids must not be stored as they are.
             if not is_from_discord(arrival.event.source):
                 action = "allow" if arrival.shadow else verdict.action
                 answers.append(self._answer(verdict, arrival.identity, action, decided=False))
-            if verdict.needs_action and not arrival.event.dry_run:
+            if verdict.needs_action:
                 marker = f"{PREFIX}fed:{self._store.vault.hash(arrival.identity)}"
                 pointer = self._store.vault.seal(
                     STREAM, self._encode([arrival.case, arrival.identity])

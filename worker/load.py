@@ -118,7 +118,9 @@ class Load:
             trace.arrived.append(0)
             # Players of its own keep the run apart from real ones, and from other runs.
             author = event.author and f"{trace.prefix}{event.author}"
-            event = msgspec.structs.replace(event, id=f"{trace.prefix}{number}", author=author)
+            event = msgspec.structs.replace(
+                event, id=f"{trace.prefix}{number}", author=author, id_is_line_number=False
+            )
             record = key_of(event.community, event.author), encode(event)
             due[topic_for(self._settings, event)].append(record)
         await flush()

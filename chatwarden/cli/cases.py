@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ..errors import SettingsError
 from ..events import DEFAULT_COMMUNITY, Event
 from ..warden import Warden
 from . import options
@@ -41,10 +42,11 @@ def list_cases(
     from ..memory import Status
 
     if context.invoked_subcommand:
-        # Options before the subcommand are meant for it.
-        given = {"store": store, "community": community}
-        defaults = {name: value for name, value in given.items() if value is not None}
-        context.default_map = {context.invoked_subcommand: defaults}
+        sources = map(context.get_parameter_source, context.params)
+        if any(source and source.name == "COMMANDLINE" for source in sources):
+            raise SettingsError(
+                f"Options are in the wrong place. Put them after {context.invoked_subcommand}."
+            )
         return
     with memory_at(store) as memory:
         found = memory.cases.find(community, None if status == "all" else Status(status))

@@ -95,7 +95,8 @@ def _describe(settings: "Community") -> Iterator[tuple[str, object]]:
     yield "community", settings.id
     changed = f"changed {when(settings.changed_at)}" if settings.changed_at else "never changed"
     yield "version", f"{settings.version}, {changed}"
-    yield "mode", "shadow: nothing is done" if settings.shadow else "enforcing"
+    mode = "shadow: nothing is done" if settings.shadow else "enforcing"
+    yield "mode", f"{mode}, but exempt as a whole" if settings.policy.get("exempt") else mode
     yield "moderators", settings.moderators
     top = {key: value for key, value in settings.policy.items() if key not in _SECTION_KINDS}
     yield "rules", _rules(top) or "those of the policy setting"

@@ -5,10 +5,11 @@ from enum import StrEnum
 
 import msgspec
 
-from ..events import Event, Kind
+from ..events import Kind
 from ..store.store import Shelf, Transaction
 from ..verdicts import Span, Verdict
 from . import lists
+from .arrival import Arrival
 from .identity import to_datetime
 
 _MOST_REVISIONS = 20
@@ -63,6 +64,7 @@ class Case(msgspec.Struct, omit_defaults=True):
     expires_at: datetime
     status: Status = Status.KEPT
     urgent: bool = False
+    # Only while nothing in it has happened under enforcement.
     shadow: bool = False
     # Whether the message is out of sight now.
     hidden: bool = False
@@ -81,6 +83,17 @@ class Case(msgspec.Struct, omit_defaults=True):
     def latest(self) -> Evidence | None:
         """None only for a raid whose sample was erased."""
         return self.evidence[-1] if self.evidence else None
+
+    @property
+    def offence(self) -> Evidence | None:
+        """The latest revision that was acted on."""
+        acted_on = (each for each in reversed(self.evidence) if not each.reported)
+        return next((each for each in acted_on if each.verdict.action != "allow"), None)
+
+    @property
+    def is_only_a_concern(self) -> bool:
+        """It is about self-harm, and no revision of the message was punished."""
+        return self.topic == "self_harm" and not self.offence
 
     @property
     def text(self) -> str:
@@ -112,13 +125,14 @@ class Case(msgspec.Struct, omit_defaults=True):
 CASES = Shelf("case", Case)
 
 
-def new_case(transaction: Transaction, case_id: str, event: Event, topic: str) -> Case:
+def new_case(transaction: Transaction, case_id: str, arrival: Arrival, topic: str) -> Case:
     """Return a case that is on its community's and its author's lists, and has yet to be saved."""
-    store, now = transaction.store, transaction.now
+    store, now, event = transaction.store, transaction.now, arrival.event
     case = Case(
         *(case_id, event.community, event.kind, event.channel, event.author, event.source, topic),
         created_at=to_datetime(now),
         expires_at=to_datetime(now + store.retention),
+        shadow=arrival.shadow,
     )
     key = store.key(CASES, case_id)
     transaction.add_to(lists.cases(store, case.community, "all"), key, store.retention)

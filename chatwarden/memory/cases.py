@@ -115,9 +115,11 @@ class Cases:
                 raise CaseError(f"Case {case.id} is another player's. Only they can appeal it.")
             if case.appealed:
                 raise CaseError(f"Case {case.id} has had its one appeal. Ask a moderator.")
-            if case.status is Status.OVERTURNED or case.topic == "self_harm" or case.shadow:
+            if case.status is Status.OVERTURNED or case.is_only_a_concern or case.shadow:
                 raise CaseError(f"Case {case.id} holds nothing against you, so it needs no appeal.")
             case.appealed = True
+            if case.topic == "self_harm" and case.offence:
+                case.topic = case.offence.verdict.label
             open_again(transaction, case, "appealed", player, check_note(note))
 
         return self._change(case_id, community, step)

@@ -30,11 +30,11 @@ def raid_id(identity: str) -> str:
 def identify(event: Event) -> tuple[str, str]:
     """Return the id of the message's case, and the event's identity."""
     case = case_id(event)
-    if event.id is None:
-        # With neither an id nor a time, nothing can show that an event came before.
+    if event.id is None and event.sent_at is None:
+        # Nothing can show that such an event came before.
+        case = secrets.token_hex(8)
+    elif event.id is None or event.id_is_line_number:
         case = _digest(case, time_of(event, float("inf")), event.text)
-        if event.sent_at is None:
-            case = secrets.token_hex(8)
     return case, _digest(case, event.revision, event.text)
 
 

@@ -4,7 +4,17 @@ from msgspec.structs import replace
 
 from ..policy.strikes import Sanction, Step, Strike, describe_minutes
 from ..store.store import Transaction
-from ..verdicts import SEVERITY, Action, Delete, Effect, Notify, OpenCase, Verdict, target_of
+from ..verdicts import (
+    SEVERITY,
+    Action,
+    Delete,
+    Effect,
+    NameAction,
+    Notify,
+    OpenCase,
+    Verdict,
+    target_of,
+)
 from . import lists, raids
 from .arrival import Arrival
 from .case import CASES, Case, Evidence, Message, Status, load_case, new_case, save_case
@@ -13,6 +23,7 @@ from .record import load_record, save_record
 from .rulings import timeout_for
 
 _SHADOW = "Shadow mode: nothing was done, and the player was not told."
+_CLEARED = "A moderator has found this text acceptable."
 _LAST_WARNING = " More of this may lead to a timeout."
 
 
@@ -41,14 +52,16 @@ class Offence:
         self._notice = next((e for e in verdict.effects if isinstance(e, Notify)), None)
         self._call = next((e for e in verdict.effects if isinstance(e, OpenCase)), None)
         self._raid: Case | None = None
+        self._is_struck = False
         self._case = load_case(transaction, arrival.case) or new_case(
-            transaction, arrival.case, arrival.event, topic_of(verdict)
+            transaction, arrival.case, arrival, topic_of(verdict)
         )
 
     def record(self) -> Verdict:
         arrival, case, event = self._arrival, self._case, self._arrival.event
+        if case.status is Status.OVERTURNED and case.text == event.text:
+            return replace(self._verdict, action="allow", reasons=(_CLEARED,), effects=())
         self._allow_for_earlier_revisions()
-        case.shadow = arrival.shadow
         case.hidden = case.hidden or (bool(self._effects) and not arrival.shadow)
         if event.kind == "chat" and event.author is not None and self._verdict.action != "allow":
             self._watch_for_raid(event.author)
@@ -67,7 +80,7 @@ class Offence:
 
     def _final(self) -> Verdict:
         effects = [*self._effects]
-        if self._notice:
+        if self._notice and (self._is_struck or not self._was_told()):
             appealable = None if self._notice.notice == "support" else self._case.id
             effects.append(replace(self._notice, case=appealable))
         if self._arrival.shadow:
@@ -79,22 +92,31 @@ class Offence:
 
     def _allow_for_earlier_revisions(self) -> None:
         case, verdict = self._case, self._verdict
+        # A name that is now refused outright leaves its earlier review nothing to decide.
+        if case.status is Status.OPEN and verdict.action == NameAction.BLOCK and not case.appealed:
+            case.log(self._transaction.now, "superseded")
+            case.status = Status.KEPT
         if case.is_decided:
             case.status = Status.KEPT
-        elif verdict.kind == "chat" and any(
-            not each.reported
-            and each.verdict.revision != verdict.revision
-            and each.verdict.speaks_of_self_harm == verdict.speaks_of_self_harm
-            and SEVERITY[each.verdict.action] >= SEVERITY[verdict.action]
-            for each in case.evidence
-        ):
-            self._notice = None
         if case.status is Status.KEPT:
             case.topic = topic_of(verdict)
+        case.shadow = case.shadow and self._arrival.shadow
+
+    def _was_told(self) -> bool:
+        """Whether an earlier revision already got a notice that says as much."""
+        verdict = self._verdict
+        return verdict.kind == "chat" and any(
+            any(isinstance(effect, Notify) for effect in earlier.effects)
+            and earlier.revision != verdict.revision
+            and earlier.speaks_of_self_harm == verdict.speaks_of_self_harm
+            and SEVERITY[earlier.action] >= SEVERITY[verdict.action]
+            for earlier in (evidence.verdict for evidence in self._case.evidence)
+        )
 
     def _open(self, case: Case, call: OpenCase) -> None:
         """Moderators are called again only for what is more urgent than they know."""
-        if case.status is Status.OPEN and case.urgent >= call.urgent:
+        is_new_concern = call.topic == "self_harm" != case.topic
+        if case.status is Status.OPEN and case.urgent >= call.urgent and not is_new_concern:
             self._call = None
             return
         case.status, case.topic, case.urgent = Status.OPEN, call.topic, call.urgent
@@ -105,7 +127,9 @@ class Offence:
         arrival, event = self._arrival, self._arrival.event
         record = load_record(self._transaction, event.community, author)
         strike = Strike(arrival.case, author, arrival.at, self._verdict.action, arrival.shadow)
-        step = record.climb(strike, arrival.policy.strikes)
+        record.scale = arrival.policy.strikes.scale
+        self._is_struck = record.add(strike)
+        step = record.climb(strike, arrival.policy.strikes.ladder) if self._is_struck else None
         save_record(self._transaction, record)
         if step:
             self._take(step, strike, record.points(arrival.at, shadow=arrival.shadow))
@@ -144,22 +168,27 @@ class Offence:
         self._join(self._case, raid)
         for each in earlier:
             save_case(transaction, each)
-        # After its start, a raid calls moderators again only if it has turned into a threat.
+        if raid.shadow and not arrival.shadow:
+            raid.shadow = False
+            save_case(transaction, raid)
+        self._call_about(raid, folded)
+
+    def _call_about(self, raid: Case, folded: list[Case]) -> None:
+        """After its start, a raid calls moderators only about what they have not seen."""
         urgent = any(each and each.urgent for each in (self._call, *folded))
-        escalates_anew = (
-            self._verdict.action == Action.ESCALATE and raid.is_decided and not raid.urgent
+        goes_on = raid.status is Status.OVERTURNED or (
+            raid.is_decided and self._verdict.action == Action.ESCALATE
         )
-        if raid.history and urgent <= raid.urgent and not escalates_anew:
+        if raid.history and urgent <= raid.urgent and not goes_on:
             self._call = None
             return
-        replaces = tuple(each.id for each in folded)
-        self._open(
-            raid, OpenCase(*target_of(event), topic="raid", urgent=urgent, replaces=replaces)
-        )
+        target, replaces = target_of(self._arrival.event), tuple(each.id for each in folded)
+        call = OpenCase(*target, topic="raid", urgent=urgent or raid.urgent, replaces=replaces)
+        self._open(raid, call)
 
     def _new_raid(self, case_id: str) -> Case:
-        raid = new_case(self._transaction, case_id, self._arrival.event, "raid")
-        raid.author, raid.shadow = None, self._arrival.shadow
+        raid = new_case(self._transaction, case_id, self._arrival, "raid")
+        raid.author = None
         return raid
 
     def _join(self, member: Case, raid: Case) -> bool:
@@ -168,7 +197,8 @@ class Offence:
         member.raid = raid.id
         key = store.key(CASES, member.id)
         self._transaction.add_to(lists.raid_members(store, raid.id), key, store.retention)
-        if member.status is not Status.OPEN or any(entry.by for entry in member.history):
+        stands_alone = member.topic == "self_harm" or any(entry.by for entry in member.history)
+        if member.status is not Status.OPEN or stands_alone:
             return False
         member.status = Status.KEPT
         member.log(now, "joined a raid")

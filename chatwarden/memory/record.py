@@ -1,5 +1,7 @@
 """A player's record in one community."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from ..policy.strikes import (
@@ -8,7 +10,6 @@ from ..policy.strikes import (
     Scale,
     Step,
     Strike,
-    StrikeRules,
     points_at,
     step_set_off,
     worth,
@@ -46,7 +47,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     def add(self, strike: Strike) -> bool:
         """Count a message once, at its worst. Return whether the record has grown."""
         if earlier := next((each for each in self.strikes if each.case == strike.case), None):
-            if getattr(self.scale, strike.action) <= getattr(self.scale, earlier.action):
+            if self._gravity(strike) <= self._gravity(earlier):
                 return False
             self.strikes.remove(earlier)
         self.strikes.append(strike)
@@ -60,13 +61,13 @@ class Record(msgspec.Struct, omit_defaults=True):
             )
         return True
 
-    def climb(self, strike: Strike, rules: StrikeRules) -> Step | None:
-        """Add the strike, and return the step of the ladder that it sets off."""
-        self.scale = rules.scale
-        if not self.add(strike):
-            return None
+    def _gravity(self, strike: Strike) -> tuple[bool, float]:
+        return not strike.shadow, getattr(self.scale, strike.action)
+
+    def climb(self, strike: Strike, ladder: Sequence[Step]) -> Step | None:
+        """Return the step that a strike, once added, sets off."""
         points = self.points(strike.at, shadow=strike.shadow)
-        step = step_set_off(strike, points, self.sanctions, rules.ladder)
+        step = step_set_off(strike, points, self.sanctions, ladder)
         if step and (step.timeout_minutes or step.case):
             self.impose(Sanction(strike, step))
         return step
@@ -85,8 +86,26 @@ class Record(msgspec.Struct, omit_defaults=True):
             if each.strike.case != case
             and self.points(each.strike.at, shadow=each.strike.shadow) >= each.step.points
         ]
+        return self._lifted(before)
+
+    def _lifted(self, before: list[Sanction]) -> list[Sanction]:
         longest = {each.strike.account: each for each in before}
-        return [each for each in longest.values() if each not in self.sanctions]
+        lifted = [each for each in longest.values() if each not in self.sanctions]
+        # An account has one timeout at a time, so lifting it ends the shorter ones too.
+        freed = {each.strike.account for each in lifted}
+        self.sanctions = [
+            each
+            for each in self.sanctions
+            if each not in before or each.strike.account not in freed
+        ]
+        return lifted
+
+    def end_timeouts_of(self, case: str, now: float) -> list[Sanction]:
+        """Make room for a moderator's new timeout. Return their old one, if it must be lifted."""
+        running = self.timeouts(now)
+        own = [each for each in running if each.strike.case == case and not each.step.points]
+        self.sanctions = [each for each in self.sanctions if each not in own]
+        return self._lifted(running)
 
     @property
     def lifetime(self) -> float:

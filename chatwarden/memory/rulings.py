@@ -87,7 +87,10 @@ def _rule_on_members(transaction: Transaction, raid: Case, ruling: Ruling) -> No
     told: set[str | None] = set()
     for member in members:
         # What was appealed, reported or decided on its own is not settled in bulk.
-        if member.status is Status.KEPT or (member.is_decided and member.decided_with_raid):
+        is_reversed = (
+            member.decided_with_raid and member.is_decided and member.status != ruling.status
+        )
+        if member.status is Status.KEPT or is_reversed:
             _rule_on(transaction, member, ruling, told)
             member.decided_with_raid = True
             save_case(transaction, member)
@@ -96,7 +99,9 @@ def _rule_on_members(transaction: Transaction, raid: Case, ruling: Ruling) -> No
 def _rule_on(transaction: Transaction, case: Case, ruling: Ruling, told: set[str | None]) -> None:
     """A player in `told` has had their one notice and timeout from this ruling."""
     effects: list[Effect] = []
-    if case.topic not in {"self_harm", "raid"}:
+    # Closing a concern punishes nobody, but an earlier revision's strike can still be undone.
+    undoes_offence = case.offence and ruling.status is Status.OVERTURNED
+    if case.topic != "raid" and (case.topic != "self_harm" or undoes_offence):
         if case.author in told:
             ruling = ruling._replace(timeout_minutes=0)
         rule = _overturn if ruling.status is Status.OVERTURNED else _uphold
@@ -156,6 +161,7 @@ def _uphold(transaction: Transaction, case: Case, ruling: Ruling) -> tuple[list[
     if is_newly_hidden or was_overturned:
         record.add(Strike(case.id, case.author, case.latest.sent_at.timestamp(), str(action)))
     if minutes := ruling.timeout_minutes:
+        effects += lifted(record.end_timeouts_of(case.id, transaction.now), case.community)
         sanction = Sanction(
             Strike(case.id, case.author, transaction.now, str(action)), Step(0, minutes)
         )
@@ -179,5 +185,5 @@ def _target(case: Case) -> Target:
 
 
 def _pieces(case: Case) -> list[Target]:
-    messages = case.latest.messages if case.latest else ()
-    return [(case.community, case.channel, case.author, each.id) for each in messages]
+    ids = dict.fromkeys(message.id for each in case.evidence for message in each.messages)
+    return [(case.community, case.channel, case.author, each) for each in ids]

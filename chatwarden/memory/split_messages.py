@@ -1,6 +1,7 @@
 """Reads a run of one player's messages as one."""
 
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -93,7 +94,7 @@ class SplitReader:
     def find(self, run: Run) -> Split | None:
         """Return the gravest stretch around the new message, and of those the shortest."""
         # What came before may dilute a word that is being spelled out.
-        if not any(self._known([run, tail] if (tail := _tail(run)) else [run])):
+        if not any(self._known([run, *_tails(run)])):
             return None
         arrival, pieces = run
         own = [piece.identity for piece in pieces].index(arrival.identity)
@@ -144,13 +145,19 @@ class SplitReader:
         return suspects
 
 
-def _tail(run: Run) -> Run | None:
+def _tails(run: Run) -> list[Run]:
+    """The run's last lone words, and the last of those that are only fragments."""
     arrival, pieces = run
-    first = len(pieces)
-    while first and " " not in pieces[first - 1].text:
-        first -= 1
-    is_worth_reading = 0 < first < len(pieces) - 1 and pieces[-1].identity == arrival.identity
-    return Run(arrival, pieces[first:]) if is_worth_reading else None
+    if len(pieces) < 3 or pieces[-1].identity != arrival.identity:
+        return []
+    lone = [piece.text.lower() for piece in takewhile(_is_lone, reversed(pieces))]
+    fragments = list(takewhile(lambda text: len(text) == 1 or not _is_word(text), lone))
+    sizes = {len(lone), len(fragments)}
+    return [Run(arrival, pieces[-size:]) for size in sizes if 1 < size < len(pieces)]
+
+
+def _is_lone(piece: Piece) -> bool:
+    return " " not in piece.text
 
 
 def _gravity(verdict: Verdict) -> int:

@@ -1,6 +1,7 @@
 """Points and the ladder. Pure: times are the events' own, in seconds since 1970."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
 import msgspec
 
@@ -86,13 +87,16 @@ def step_set_off(
     reached = [step for step in ladder if points >= step.points]
     if not reached or strike.action == Action.WARN:
         return None
+    step = reached[-1]
+    # A moderator's timeout is on no step, and outranks any that would end sooner.
+    end = inf if step.case else strike.at + 60 * step.timeout_minutes
     in_force = (
-        sanction.step.points >= reached[-1].points
+        (sanction.step.points >= step.points or sanction.until >= end)
         and sanction.until > strike.at
         and (sanction.strike.account, sanction.strike.shadow) == (strike.account, strike.shadow)
         for sanction in sanctions
     )
-    return None if any(in_force) else reached[-1]
+    return None if any(in_force) else step
 
 
 def describe_minutes(minutes: float) -> str:

@@ -71,7 +71,7 @@ def _to_event(record: Record | BadRecord, kind: Kind, times: TimeReader) -> Even
         return record
     line, fields = record.line, dict(record.fields)
     if fields.get("id") is None:
-        fields["id"] = str(line)
+        fields["id"], fields["id_is_line_number"] = str(line), True
     fields["kind"] = str(fields.get("kind") or kind).lower()
     try:
         if (written := fields.get("sent_at")) is not None:

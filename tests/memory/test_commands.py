@@ -89,3 +89,17 @@ def test_the_manuals_example_runs(tmp_path):
     output = subprocess.check_output(command, env={"CHATWARDEN_STORE": tmp_path / "s"}, text=True)
 
     assert output.count("'delete'") == output.count("'restore'") == 3
+
+
+def test_files_with_the_same_line_numbers_hold_different_messages(cli, write):
+    days = [
+        write(f"{n}.csv", f"player,time,text\nann,2026-05-0{n},you useless idiot\n") for n in (1, 2)
+    ]
+    for day in *days, days[0]:
+        cli("scan", day, "--record")
+
+    assert json.loads(cli("player", "ann", "--format", "json").stdout)["strikes"] == 2
+
+
+def test_an_option_before_a_subcommand_is_not_ignored(cli):
+    assert "after overturn" in cli("cases", "--community", "eu", "overturn", "1").stderr

@@ -11,8 +11,9 @@ def _type(chat, pieces, author="ann", **fields):
     "pieces",
     [["k", "y", "s"], ["i", "d", "i", "o", "t"], ["mo", "ron"], ["go", "kill your", "self"]],
 )
-def test_split_abuse_is_caught_with_one_strike(chat, pieces):
-    verdicts = _type(chat, ["nice one", *pieces])
+@pytest.mark.parametrize("before", ["nice one", "ok", "lol"])
+def test_split_abuse_is_caught_with_one_strike(chat, before, pieces):
+    verdicts = _type(chat, [before, *pieces])
 
     deleted = {effect.message for effect in chat.effects(verdicts, "delete")}
     assert {each.id for each in verdicts[-2:]} <= deleted
