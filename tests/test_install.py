@@ -60,3 +60,18 @@ def test_the_base_install_says_how_to_get_a_part(installed, part):
 def test_the_base_install_has_a_store(installed):
     assert installed("chatwarden", "community", "eu", "--shadow", "--store", "s.db").returncode == 0
     assert "shadow" in installed("chatwarden", "community", "eu", "--store", "s.db").stdout
+
+
+def test_the_wheel_holds_every_module_and_script(installed):
+    where = installed("python", "-c", "import chatwarden; print(chatwarden.__path__[0])").stdout
+    parts = {"chatwarden": "", "bot": "bot", "training": "training", "worker": "worker"}
+
+    missing = [
+        file
+        for part, place in parts.items()
+        for file in (CHECKOUT / part).rglob("*")
+        if file.suffix in {".py", ".lua"}
+        and not Path(where.strip(), place, file.relative_to(CHECKOUT / part)).exists()
+    ]
+
+    assert missing == []
