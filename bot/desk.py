@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import discord
 
+from chatwarden.clock import DAY
 from chatwarden.memory import Community, Memory
 
 from .addresses import snowflake
@@ -15,7 +16,6 @@ from .permissions import TO_POST_CARDS, explaining_refusal, require_in
 from .posting import post
 from .servers import is_server
 from .storing import patiently
-from .timings import DAY
 
 _JOB = "post for moderators"
 

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-DAY = 24 * 60 * 60
+from chatwarden.clock import DAY
 
 
 @dataclass(frozen=True)

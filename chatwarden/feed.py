@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from .clock import DAY
 from .errors import SettingsError
 from .events import is_from_discord
 from .memory import Case, Memory, Status
 from .memory.arrival import Arrival
 from .memory.case import CASES
-from .policy.strikes import DAY
 from .store.redis import PREFIX, RedisBackend
 from .verdicts import NameAction, Verdict
 

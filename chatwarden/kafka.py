@@ -17,11 +17,10 @@ from aiokafka.partitioner import murmur2
 
 from .errors import ScorerUnavailableError, SettingsError, StoreUnavailableError, StreamError
 from .events import Event
-from .settings import Settings
+from .settings import PARTITIONS, Settings
 from .toml_file import suggest
 from .verdicts import Verdict
 
-PARTITIONS = 6
 RETENTION_HOURS = 24
 
 _PROTOCOLS = ("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")

@@ -11,6 +11,8 @@ from .scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_NAME_MODEL
 from .toml_file import read_toml, suggest
 
 SETTINGS_FILE = Path("chatwarden.toml")
+# Of a topic that has to be made.
+PARTITIONS = 6
 
 
 class Settings(msgspec.Struct, frozen=True):

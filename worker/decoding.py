@@ -1,10 +1,11 @@
 """Kafka's records as events, or as dead letters."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 import msgspec
 
+from chatwarden.clock import EPOCH
 from chatwarden.errors import EventError
 from chatwarden.events import Event, Kind, parse_event
 
@@ -12,7 +13,6 @@ LARGEST_RECORD = 1_000_000
 # A verdict repeats the ids in each effect, and must still fit in a record.
 LONGEST_ID = 512
 
-_EPOCH = datetime.fromtimestamp(0, UTC)
 _LATEST_MS = 253_402_300_799_000
 _decode = msgspec.json.Decoder().decode
 
@@ -39,7 +39,7 @@ def _event(record: Any, kind: Kind) -> Event:
     if fields.get("kind") is None:
         fields["kind"] = kind
     if fields.get("sent_at") is None and 0 < (record.timestamp or 0) < _LATEST_MS:
-        fields["sent_at"] = _EPOCH + timedelta(milliseconds=record.timestamp)
+        fields["sent_at"] = EPOCH + timedelta(milliseconds=record.timestamp)
     event = parse_event(fields)
     if len(record.value) > LONGEST_ID:
         for name in "id", "community", "channel", "author":

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from ..clock import to_datetime
 from ..errors import SettingsError
 from ..events import DEFAULT_COMMUNITY
 from . import options
@@ -37,8 +38,6 @@ def player(
     store: options.Store = None,
 ) -> None:
     """Show a player's record, pardon them, or link their accounts."""
-    from ..memory.identity import to_datetime
-
     if link and unlink:
         raise SettingsError("--link and --unlink ask for opposite things. Leave one out.")
     with options.memory_at(store) as memory:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from ..settings import load_settings
+from ..settings import PARTITIONS, load_settings
 from ..warden import Warden
 from . import options
 from .extras import needing
@@ -21,7 +21,9 @@ def worker(
     wait_ms: Annotated[
         float, typer.Option(min=0, max=1000, help="How long a batch may wait for more.")
     ] = 5,
-    partitions: Annotated[int, typer.Option(min=1, help="For topics that it has to make.")] = 6,
+    partitions: Annotated[
+        int, typer.Option(min=1, help="For topics that it has to make.")
+    ] = PARTITIONS,
     metrics_host: str = "127.0.0.1",
     metrics_port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="9464 by default, or else a free one.")

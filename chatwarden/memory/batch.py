@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from ..policy.strikes import DAY
+from ..clock import DAY
 from ..store.store import Transaction
 from ..verdicts import Verdict
 from . import raids

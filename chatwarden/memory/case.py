@@ -5,12 +5,12 @@ from enum import StrEnum
 
 import msgspec
 
+from ..clock import to_datetime
 from ..events import Kind
 from ..store.store import Shelf, Transaction
 from ..verdicts import Span, Verdict
 from . import lists
 from .arrival import Arrival
-from .identity import to_datetime
 
 _MOST_REVISIONS = 20
 VIEWS = ("urgent", "waiting", "decided")

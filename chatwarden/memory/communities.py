@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
+from ..clock import to_datetime
 from ..errors import SettingsError
 from ..policy.loading import build_policy
 from ..store.backend import FOREVER
 from ..store.store import Shelf, Store, Transaction
 from . import lists
-from .identity import to_datetime
 
 
 class Community(msgspec.Struct):

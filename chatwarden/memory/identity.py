@@ -2,12 +2,11 @@
 
 import hashlib
 import secrets
-from datetime import UTC, datetime, timedelta
+from datetime import UTC
 
 from ..events import Event
 from ..verdicts import Verdict
 
-_EPOCH = datetime.fromtimestamp(0, UTC)
 # Leaves room to count back from, whatever a broken clock says.
 _EARLIEST = -1e9
 
@@ -45,7 +44,3 @@ def time_of(event: Event, now: float) -> float:
     if sent_at.tzinfo is None:
         sent_at = sent_at.replace(tzinfo=UTC)
     return max(_EARLIEST, min(sent_at.timestamp(), now))
-
-
-def to_datetime(seconds: float) -> datetime:
-    return _EPOCH + timedelta(seconds=seconds)

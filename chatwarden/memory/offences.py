@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ..clock import to_datetime
 from ..policy.strikes import Sanction, Step, Strike, describe_minutes
 from ..store.store import Transaction
 from ..verdicts import (
@@ -18,7 +19,7 @@ from ..verdicts import (
 from . import lists, raids
 from .arrival import Arrival
 from .case import CASES, Case, Evidence, Message, Status, load_case, new_case, save_case
-from .identity import raid_id, to_datetime
+from .identity import raid_id
 from .record import load_record, save_record
 from .rulings import timeout_for
 

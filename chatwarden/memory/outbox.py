@@ -7,12 +7,12 @@ from typing import Literal
 
 import msgspec
 
+from ..clock import to_datetime
 from ..store.backend import FOREVER
 from ..store.store import Shelf, Store, Transaction
 from ..verdicts import Effect
 from . import lists
 from .case import Case
-from .identity import to_datetime
 
 Outcome = Literal["upheld", "overturned", "reopened", "appealed", "reported", "pardoned"]
 

@@ -2,12 +2,12 @@
 
 from operator import attrgetter
 
+from ..clock import to_datetime
 from ..policy.strikes import Sanction
 from ..store.backend import FOREVER
 from ..store.store import Store, Transaction
 from ..verdicts import LiftTimeout
 from .communities import register
-from .identity import to_datetime
 from .outbox import announce
 from .record import Record, load_record, save_record
 

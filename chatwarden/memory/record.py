@@ -4,16 +4,8 @@ from collections.abc import Sequence
 
 import msgspec
 
-from ..policy.strikes import (
-    DAY,
-    Sanction,
-    Scale,
-    Step,
-    Strike,
-    points_at,
-    step_set_off,
-    worth,
-)
+from ..clock import DAY
+from ..policy.strikes import Sanction, Scale, Step, Strike, points_at, step_set_off, worth
 from ..store.backend import FOREVER
 from ..store.store import Shelf, Transaction
 from . import lists

@@ -1,12 +1,12 @@
 """A player's report."""
 
+from ..clock import to_datetime
 from ..events import Event
 from ..store.store import Transaction
 from . import lists
 from .arrival import Arrival
 from .case import CASES, Case, Evidence, Message, Status, load_case, new_case, save_case
 from .communities import register
-from .identity import to_datetime
 from .offences import topic_of
 from .rulings import check_note, open_again
 

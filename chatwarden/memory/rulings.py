@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..clock import to_datetime
 from ..errors import CaseError
 from ..policy.strikes import Sanction, Step, Strike, describe_minutes
 from ..store.store import Transaction
@@ -19,7 +20,6 @@ from ..verdicts import (
 )
 from . import lists
 from .case import CASES, Case, Status, save_case
-from .identity import to_datetime
 from .outbox import Outcome, announce
 from .players import lifted
 from .record import RECORDS, load_record, save_record

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 
 from ..scoring import model_folder
 from ..scoring.blend import sigmoid
@@ -54,7 +53,7 @@ class NameScorer:
         self._weights = np.array(manifest.weights)
         with model_folder.loading(folder):
             self._lstm = open_session(folder / model_folder.NETWORK, chat.device)
-            self._ngrams = NgramModel(**load_file(folder / model_folder.LINEAR))
+            self._ngrams = NgramModel.load(folder / model_folder.LINEAR)
             terms = msgspec.json.decode((folder / LEXICON).read_bytes(), type=GradedTerms)
         self.device = device_of(self._lstm)
         self._grades = terms.grades

@@ -5,9 +5,9 @@ from math import inf
 
 import msgspec
 
+from ..clock import DAY
 from ..verdicts import Action
 
-DAY = 24 * 60 * 60
 # Discord's limit.
 LONGEST_TIMEOUT_MINUTES = 28 * 24 * 60
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 
+from ..clock import DAY, EPOCH, to_datetime
 from ..errors import EventError, InputError
 
-_EPOCH = datetime.fromtimestamp(0, UTC)
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}")
 _NAMED_OFFSET = re.compile(r"(?:UTC|GMT)(?=[+-]\d)")
@@ -50,10 +50,10 @@ class TimeReader:
         if self._counts_days is None:
             self._counts_days = _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]
         if self._counts_days:
-            return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86400))
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * DAY))
         while _MOST_SECONDS < number < 1e20:
             number /= 1000
-        return _EPOCH + timedelta(seconds=number)
+        return to_datetime(number)
 
     def _from_text(self, written: str) -> datetime:
         try:
@@ -94,4 +94,4 @@ def _parse(written: str, *, day_first: bool) -> datetime:
 
     # dateutil reads UTC+1 as POSIX does, an hour behind.
     written = _NAMED_OFFSET.sub(" ", written[:100])
-    return parser.parse(written, default=_EPOCH, dayfirst=day_first, tzinfos=zone)
+    return parser.parse(written, default=EPOCH, dayfirst=day_first, tzinfos=zone)

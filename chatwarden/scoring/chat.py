@@ -5,7 +5,6 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from safetensors.numpy import load_file
 
 from . import model_folder
 from .blend import Floats, to_probabilities
@@ -34,7 +33,7 @@ class ChatScorer:
         # The float graph's scores differ a little from those of the int8 one.
         self.version = self._manifest.version + ("" if device is Device.CPU else "-float")
         with model_folder.loading(folder):
-            self._linear = NgramModel(**load_file(folder / model_folder.LINEAR))
+            self._linear = NgramModel.load(folder / model_folder.LINEAR)
             self._network = Network(
                 folder / model_folder.NETWORK, folder / model_folder.TOKENIZER, device
             )

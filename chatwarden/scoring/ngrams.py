@@ -1,9 +1,12 @@
 """A linear model over hashed character n-grams, computed for a whole batch at once."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
 _LONGEST = 6
 _SHORTEST = 2
@@ -37,6 +40,10 @@ class NgramModel:
         self._table = table.astype(np.float32)
         self._bias = bias.astype(np.float32)
         self._bits = len(table).bit_length() - 1
+
+    @classmethod
+    def load(cls, file: Path) -> Self:
+        return cls(**load_file(file))
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         buckets, starts = hash_ngrams(texts, self._bits)

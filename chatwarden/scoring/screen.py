@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from . import model_folder
 from .blend import to_probabilities
@@ -16,7 +15,7 @@ class Screen:
 
     def __init__(self, folder: Path) -> None:
         with model_folder.loading(folder):
-            self._linear = NgramModel(**load_file(folder / model_folder.LINEAR))
+            self._linear = NgramModel.load(folder / model_folder.LINEAR)
 
     def suspicion(self, texts: Sequence[str]) -> list[float]:
         """How much each normalised text looks like abuse or like talk of self-harm."""

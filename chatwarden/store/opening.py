@@ -6,8 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from ..clock import DAY
 from ..errors import MissingExtraError, SettingsError, StoreError
-from ..policy.strikes import DAY
 from ..settings import Settings
 from .backend import ABSENT, FOREVER, Backend, Write
 from .sqlite import SqliteBackend
