@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers import get_cosine_schedule_with_warmup
 
-from .hardware import best_device, has_fast_bfloat16
+from .hardware import best_device, mixed_precision
 from .progress import track
 from .run_folder import RunFolder
 
@@ -52,7 +52,7 @@ def optimise(
         total_loss = 0.0
         progress = track(batches, f"Epoch {epoch + 1} of {len(epochs)}", len(batches))
         for step, batch in enumerate(progress, first_step + 1):
-            with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+            with mixed_precision(device):
                 loss = loss_of(batch)
             loss.backward()  # type: ignore[no-untyped-call]
             nn.utils.clip_grad_norm_(model.parameters(), 1.0)

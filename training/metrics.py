@@ -41,19 +41,38 @@ def share(measure: str, hits: ArrayLike, peer_hits: ArrayLike | None = None) -> 
     return Figure(measure, count / rows, float(low), float(high), rows, is_share=True, peer=peer)
 
 
+def macro_f1(truth: NDArray[np.intp], answers: NDArray[np.intp]) -> float:
+    """Over the classes that occur in either. scikit-learn's is too slow to resample."""
+    classes = max(truth.max(), answers.max()) + 1
+    right = np.bincount(truth[truth == answers], minlength=classes)
+    named = np.bincount(truth, minlength=classes) + np.bincount(answers, minlength=classes)
+    return float(np.mean(2 * right[named > 0] / named[named > 0]))
+
+
+def binary_f1(truth: NDArray[np.bool_], answers: NDArray[np.bool_]) -> float:
+    return float(2 * (truth & answers).sum() / max(1, truth.sum() + answers.sum()))
+
+
+Metric = Callable[[NDArray[Any], NDArray[Any]], float]
+
+
+def interval(metric: Metric, truth: NDArray[Any], answers: NDArray[Any]) -> tuple[float, float]:
+    chance = np.random.default_rng(0)
+    resamples = (chance.integers(len(truth), size=len(truth)) for _ in range(_RESAMPLES))
+    low, high = np.quantile([metric(truth[at], answers[at]) for at in resamples], [0.025, 0.975])
+    return float(low), float(high)
+
+
 def bootstrapped(
     measure: str,
-    metric: Callable[[NDArray[Any], NDArray[Any]], float],
+    metric: Metric,
     truth: NDArray[np.generic],
     answers: NDArray[np.generic],
     peer_answers: NDArray[np.generic] | None = None,
 ) -> Figure:
-    chance = np.random.default_rng(0)
-    resamples = (chance.integers(len(truth), size=len(truth)) for _ in range(_RESAMPLES))
-    low, high = np.quantile([metric(truth[at], answers[at]) for at in resamples], [0.025, 0.975])
     peer = None if peer_answers is None else float(metric(truth, peer_answers))
     value = float(metric(truth, answers))
-    return Figure(measure, value, float(low), float(high), len(truth), peer=peer)
+    return Figure(measure, value, *interval(metric, truth, answers), len(truth), peer=peer)
 
 
 Report = dict[str, list[Figure]]

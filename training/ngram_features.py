@@ -16,7 +16,16 @@ def as_tensors(
     return {"table": table.astype(np.float16), "bias": bias.astype(np.float32)}
 
 
-def tf_idf(texts: list[str], bits: int) -> tuple[sparse.csr_array, NDArray[np.float32]]:
+def from_tensors(tensors: Tensors) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Return the weights, with the bias as their last row, and the idf."""
+    table = tensors["table"].astype(np.float32)
+    idf = np.sqrt(table[:, -1])
+    return np.vstack([table[:, :-1] / idf[:, None], tensors["bias"]], dtype=np.float32), idf
+
+
+def tf_idf(
+    texts: list[str], bits: int, idf: NDArray[np.float32] | None = None
+) -> tuple[sparse.csr_array, NDArray[np.float32]]:
     buckets, starts = hash_ngrams(texts, bits)
     orders, positions = buckets.shape
     boundaries = (np.append(starts, positions) * orders).astype(np.int32)
@@ -25,7 +34,8 @@ def tf_idf(texts: list[str], bits: int) -> tuple[sparse.csr_array, NDArray[np.fl
         shape=(len(texts), 1 << bits),
     )
     counts.sum_duplicates()
-    frequency = np.bincount(counts.indices, minlength=1 << bits)
-    idf = (np.log((1 + len(texts)) / (1 + frequency)) + 1).astype(np.float32)
+    if idf is None:
+        frequency = np.bincount(counts.indices, minlength=1 << bits)
+        idf = (np.log((1 + len(texts)) / (1 + frequency)) + 1).astype(np.float32)
     norms = np.sqrt(counts @ idf**2)
     return (sparse.diags_array(1 / norms) @ counts @ sparse.diags_array(idf)).tocsr(), idf

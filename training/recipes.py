@@ -28,6 +28,8 @@ class Changes:
         except msgspec.ValidationError as error:
             cause = str(error).replace("$.", "")
             raise TrainingError(f"The recipe is wrong: {cause}. See docs/training.md.") from None
+        if "sources" not in defaults:
+            return changed
         known, rates = defaults["sources"], msgspec.structs.asdict(changed)["sources"]
         for name in *rates, *self._without:
             if name not in known:

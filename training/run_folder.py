@@ -29,12 +29,17 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    def part(self, name: str) -> "RunFolder":
+        """A folder for the checkpoints of one stage."""
+        return RunFolder(self.path / name)
+
     def claim(self, kind: Kind, recipe: object, counts: dict[str, int], rows: object) -> None:
         """Start a run, or make sure that the one to be resumed is the same."""
         digest = hashlib.sha256(msgspec.json.encode(rows, order="sorted")).hexdigest()
         values = msgspec.json.decode(msgspec.json.encode(recipe))
         plan = Plan(kind, values, counts, digest)
-        if (self.path / _CHECKPOINT).exists() and self.plan() != plan:
+        started = any(self.path.glob(_CHECKPOINT)) or any(self.path.glob(f"*/{_CHECKPOINT}"))
+        if started and self.plan() != plan:
             raise TrainingError(
                 f"{self.path} holds a run with another recipe or other data. Resume it with the "
                 "same options, or choose another folder."
@@ -51,10 +56,13 @@ class RunFolder:
     def finished_weights(self) -> dict[str, torch.Tensor]:
         # The linear model is the last thing that a run writes.
         if not (state := self.load()) or not (self.path / LINEAR).exists():
-            raise TrainingError(
-                f"The run in {self.path} is not finished. Repeat its `chatwarden train` to resume."
-            )
+            raise self.unfinished()
         return dict(state["model"])
+
+    def unfinished(self) -> TrainingError:
+        return TrainingError(
+            f"The run in {self.path} is not finished. Repeat its `chatwarden train` to resume."
+        )
 
     def save(self, state: dict[str, Any]) -> None:
         with replacing(self.path / _CHECKPOINT) as partial:

@@ -27,7 +27,7 @@ for store_command in community.community, players.player, players.forget:
 for stream_command in worker.worker, replay.replay:
     app.command(rich_help_panel=worker.PANEL)(stream_command)
 app.add_typer(training.data, name="data", rich_help_panel=training.PANEL)
-for training_command in training.train, training.evaluate, training.export:
+for training_command in training.train, training.evaluate, training.export, training.ablate:
     app.command(rich_help_panel=training.PANEL)(training_command)
 
 

@@ -7,6 +7,8 @@ import typer
 from platformdirs import user_cache_path
 
 from ..errors import ChatwardenError
+from ..scoring.model_folder import SHIPPED_CHAT_MODEL
+from ..settings import load_settings
 from . import options
 from .extras import needing
 
@@ -17,6 +19,9 @@ DEFAULT_DATA_DIR = _CACHE / "data"
 data = typer.Typer(help="Get and check the public training data.")
 
 DataDir = Annotated[Path, typer.Option(help="Where the public data is.")]
+CacheDir = Annotated[Path, typer.Option(help="Where the teacher's scores are kept.")]
+RecipeFile = Annotated[Path | None, typer.Option(help="A TOML file of changes to the recipe.")]
+Encoder = Annotated[str | None, typer.Option(help="Chat: a name on the model hub, or a folder.")]
 Names = Annotated[bool, typer.Option("--names", help="The name model, not the chat model.")]
 Checks = Annotated[list[Path] | None, typer.Option(help="A JSONL file of cases to measure on.")]
 Peer = Annotated[bool, typer.Option(help="Chat: measure Detoxify on the same texts.")]
@@ -47,33 +52,47 @@ def train(
         Path | None, typer.Argument(help="The run's folder: runs/chat or runs/names by default.")
     ] = None,
     names: Names = False,
-    recipe: Annotated[
-        Path | None, typer.Option(help="A TOML file of changes to the recipe.")
-    ] = None,
+    recipe: RecipeFile = None,
     without: Annotated[list[str] | None, typer.Option(help="A source to leave out.")] = None,
-    encoder: Annotated[
-        str | None, typer.Option(help="Chat: a name on the model hub, or a folder.")
-    ] = None,
+    encoder: Encoder = None,
     preset: Annotated[
-        str | None, typer.Option(help="Names: one of the thesis's networks, such as lstm-l4.")
+        str | None, typer.Option(help="Chat: paper. Names: a network of the thesis, as lstm-l4.")
     ] = None,
-    csv: Annotated[Path | None, typer.Option(help="Your own labelled file.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(help="Your own labelled file. The chat model is adapted to it.")
+    ] = None,
+    chat_model: Annotated[
+        Path | None, typer.Option(help="The model to adapt; the shipped one by default.")
+    ] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Chat: add --csv to the sources of a new model.")
+    ] = False,
     epochs: int | None = None,
     seed: int | None = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
-    cache_dir: Annotated[Path, typer.Option(help="Where the teacher's scores are kept.")] = _CACHE,
+    cache_dir: CacheDir = _CACHE,
 ) -> None:
-    """Train a chat model or a name model. Repeat the command to resume."""
+    """Train a model, or adapt the chat model to your own file. Repeat the command to resume."""
     with needing("training"):
         from chatwarden.training import commands
-    if not names and preset:
-        raise ChatwardenError("--preset is for name models. Add --names.")
     run = run or Path("runs", "names" if names else "chat")
     changes = commands.Changes(recipe, without or [], encoder=encoder, epochs=epochs, seed=seed)
+    # These describe a model that the shipped one cannot be turned into.
+    is_new = names or from_scratch or recipe or without or encoder or preset
+    if csv and not is_new:
+        comparison, folder = commands.adapt_chat(
+            run, changes, csv, chat_model or SHIPPED_CHAT_MODEL
+        )
+        typer.echo(f"{comparison}\n\nUse it with --chat-model {folder}")
+        return
+    if chat_model:
+        raise ChatwardenError(
+            "--chat-model names a model to adapt. Add --csv, and give no option for a new model."
+        )
     if names:
         commands.train_names(run, changes, preset, csv, data_dir)
     else:
-        commands.train_chat(run, changes, csv, data_dir, cache_dir)
+        commands.train_chat(run, changes, preset, csv, data_dir, cache_dir)
     typer.echo(f"Trained. Next: chatwarden export {run} MODEL_FOLDER")
 
 
@@ -110,5 +129,21 @@ def evaluate(
     elif names or name_model:
         report = commands.evaluate_names(name_model, data_dir, checks or [])
     else:
-        report = commands.evaluate_chat(chat_model, data_dir, checks or [], peer=peer)
+        folder = Path(load_settings(chat_model=chat_model).chat_model)
+        report = commands.evaluate_chat(folder, data_dir, checks or [], peer=peer)
     typer.echo(report)
+
+
+def ablate(
+    runs: Annotated[Path, typer.Argument(help="The folder for its runs.")] = Path("runs/ablation"),
+    recipe: RecipeFile = None,
+    encoder: Encoder = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How often each phase is trained.")] = 3,
+    data_dir: DataDir = DEFAULT_DATA_DIR,
+    cache_dir: CacheDir = _CACHE,
+) -> None:
+    """Run the TAGA paper's ablation, and print its table. Repeat the command to resume."""
+    with needing("training"):
+        from chatwarden.training import commands
+    changes = commands.Changes(recipe, [], encoder=encoder)
+    typer.echo(commands.ablate(runs, changes, seeds, data_dir, cache_dir))

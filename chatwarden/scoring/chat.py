@@ -8,7 +8,8 @@ import numpy as np
 
 from . import model_folder
 from .blend import Floats, to_probabilities
-from .network import Network, NetworkOutput
+from .guided_network import GuidedNetwork
+from .network import Network
 from .ngrams import NgramModel
 from .runtime import Device
 from .windows import WINDOW, split_into_pieces
@@ -34,8 +35,9 @@ class ChatScorer:
         self.version = self._manifest.version + ("" if device is Device.CPU else "-float")
         with model_folder.loading(folder):
             self._linear = NgramModel.load(folder / model_folder.LINEAR)
-            self._network = Network(
-                folder / model_folder.NETWORK, folder / model_folder.TOKENIZER, device
+            guides = self._manifest.guides
+            self._network = (
+                GuidedNetwork(folder, guides, device) if guides else Network(folder, device)
             )
         self.device = self._network.device
 
@@ -65,8 +67,7 @@ class ChatScorer:
             )
             probabilities[open_rows] = blended
             for place in np.flatnonzero(1 - blended[:, 0] >= _EXPLAINED_FROM).tolist():
-                row = int(open_rows[place])
-                weights[row] = _word_weights(pieces[row], output, place)
+                weights[int(open_rows[place])] = output.word_weights(place)
         return [
             Scores(values[:-1], values[-1], weights.get(row, {}), self.version)
             for row, values in enumerate(_rounded(probabilities))
@@ -76,14 +77,6 @@ class ChatScorer:
 def _rounded(probabilities: Floats) -> list[list[float]]:
     rounded: list[list[float]] = probabilities.astype(np.float64).round(_DECIMALS).tolist()
     return rounded
-
-
-def _word_weights(piece: str, output: NetworkOutput, row: int) -> dict[int, float]:
-    weights: dict[int, float] = {}
-    for offset, weight in output.token_weights(row):
-        word = piece.count(" ", 0, offset + 1)
-        weights[word] = max(weight, weights.get(word, 0))
-    return weights
 
 
 def _merge(text: str, windows: list[tuple[int, Scores]]) -> Scores:

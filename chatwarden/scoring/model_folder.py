@@ -14,7 +14,7 @@ from .blend import Blend, Gate
 _MODELS = Path(__file__).parent.parent / "models"
 SHIPPED_CHAT_MODEL = _MODELS / "chat"
 SHIPPED_NAME_MODEL = _MODELS / "names"
-FORMAT = 1
+FORMAT = 2
 
 MANIFEST = "model.json"
 NETWORK = "network.onnx"
@@ -35,6 +35,8 @@ class ChatManifest(Manifest, frozen=True):
     gate: Gate
     # What a torch model is rebuilt from.
     encoder_config: dict[str, Any]
+    # Only the paper's design has these: the names of its two Detoxify models.
+    guides: tuple[str, ...] = ()
 
 
 class _Header(msgspec.Struct):
@@ -58,6 +60,10 @@ def loading(folder: Path) -> Iterator[None]:
         yield
     except Exception as error:  # The libraries that load a model share no narrower class.
         raise unusable(folder, error) from error
+
+
+def guide_files(folder: Path, name: str) -> tuple[Path, Path]:
+    return folder / f"{name}-{NETWORK}", folder / f"{name}-{TOKENIZER}"
 
 
 def checksum(path: Path) -> str:

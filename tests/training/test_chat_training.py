@@ -14,16 +14,18 @@ from chatwarden import Warden
 from chatwarden.scoring import model_folder
 from chatwarden.scoring.blend import to_probabilities
 from chatwarden.scoring.float_graph import float_graph
-from chatwarden.scoring.network import Network
 from chatwarden.scoring.ngrams import NgramModel
+from chatwarden.scoring.token_graph import TokenGraph
 from chatwarden.text import normalise
 from chatwarden.training import loop
+from chatwarden.training.chat import fitting
 from chatwarden.training.chat import train as training
 from chatwarden.training.chat.batches import pad
 from chatwarden.training.chat.export import export
 from chatwarden.training.chat.graph import rebuild, write_graph
 from chatwarden.training.chat.recipe import Recipe
 from chatwarden.training.chat.sources import written_held_out
+from chatwarden.training.chat.stored_network import load_network
 from chatwarden.training.errors import TrainingError
 from chatwarden.training.run_folder import RunFolder
 
@@ -42,7 +44,10 @@ def recipe(tiny_encoder, tiny_teacher):
         teacher=tiny_teacher,
         layers=1,
         vocabulary_size=2000,
-        sources={"written": 0.3},
+        sources={"written": 0.15, "gametox": 1},
+        folds=2,
+        fold_epochs=1,
+        fold_learning_rate=1e-3,
         epochs=2,
         learning_rate=3e-3,
         ngram_bits=14,
@@ -50,15 +55,15 @@ def recipe(tiny_encoder, tiny_teacher):
 
 
 @pytest.fixture(scope="module")
-def run(recipe, folder):
+def run(recipe, folder, small_data):
     run = RunFolder(folder / "run")
-    training.train(recipe, run, folder / "no-data", folder / "cache")
+    training.train(recipe, run, small_data, folder / "cache")
     return run
 
 
 @pytest.fixture(scope="module")
-def exported(run, folder):
-    export(run, folder / "model", folder / "no-data", peer=False)
+def exported(run, folder, small_data):
+    export(run, folder / "model", small_data, peer=False)
     return folder / "model"
 
 
@@ -69,7 +74,8 @@ def from_torch(model, folder):
 
 
 def from_graph(graph, folder):
-    return to_probabilities(Network(graph, folder / model_folder.TOKENIZER).run(TEXTS).logits)
+    graph = TokenGraph(graph, folder / model_folder.TOKENIZER)
+    return to_probabilities(graph.run(graph.encode(TEXTS))[0])
 
 
 def test_an_exported_model_has_learned_and_has_a_card(exported):
@@ -79,19 +85,20 @@ def test_an_exported_model_has_learned_and_has_a_card(exported):
     assert harmless.score < 0.5 < abuse.score
     assert abuse.model in card
     assert "`self_harm` signal: recall" in card
-    assert "`gametox`" not in card
+    assert "GameTox, cross-validated" in card
+    assert "`conda`" not in card
 
 
 def test_the_quantised_graph_agrees_with_torch(run, exported):
-    trained = from_torch(training.TrainedRun(run).model, exported)
+    trained = from_torch(load_network(run).model, exported)
 
     assert trained[:, 0].std() > 0.05
     assert from_graph(exported / model_folder.NETWORK, exported) == pytest.approx(trained, abs=0.05)
 
 
-def test_a_stopped_run_resumes_to_the_same_weights(recipe, run, folder, monkeypatch):
+def test_a_stopped_run_resumes_to_the_same_weights(recipe, run, folder, small_data, monkeypatch):
     stopped = RunFolder(folder / "stopped")
-    steps, real_loss = itertools.count(), training.taga_loss
+    steps, real_loss = itertools.count(), fitting.taga_loss
 
     def loss_then_stop(*arguments):
         if next(steps) == 20:
@@ -100,21 +107,21 @@ def test_a_stopped_run_resumes_to_the_same_weights(recipe, run, folder, monkeypa
 
     with monkeypatch.context() as patch:
         patch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-        patch.setattr(training, "taga_loss", loss_then_stop)
+        patch.setattr(fitting, "taga_loss", loss_then_stop)
         with pytest.raises(KeyboardInterrupt):
-            training.train(recipe, stopped, folder, folder / "cache")
-    assert stopped.load()["step"] == 20
+            training.train(recipe, stopped, small_data, folder / "cache")
+    assert stopped.part("general").load()["step"] == 20
     with pytest.raises(TrainingError, match="not finished"):
-        training.TrainedRun(stopped)
+        load_network(stopped)
 
-    training.train(recipe, stopped, folder, folder / "cache")
+    training.train(recipe, stopped, small_data, folder / "cache")
 
     torch.testing.assert_close(stopped.load()["model"], run.load()["model"], rtol=0, atol=0)
 
 
-def test_a_run_is_never_resumed_with_another_recipe(recipe, run, folder):
+def test_a_run_is_never_resumed_with_another_recipe(recipe, run, folder, small_data):
     with pytest.raises(TrainingError, match="another recipe"):
-        training.train(msgspec.structs.replace(recipe, seed=2), run, folder, folder / "cache")
+        training.train(msgspec.structs.replace(recipe, seed=2), run, small_data, folder / "cache")
 
 
 def test_torch_and_a_float_graph_are_rebuilt_from_the_shipped_file(tmp_path):
@@ -143,11 +150,11 @@ def test_the_graph_for_a_gpu_has_no_int8_product_and_agrees_with_torch(exported,
 
 
 def test_a_model_exported_into_triton_s_repository_is_served(
-    run, folder, new_repository, private_triton, cli, warden
+    run, small_data, new_repository, private_triton, cli, warden
 ):
     repository = new_repository()
     weights = repository / "chat" / "1" / "weights"
-    assert cli("export", run.path, weights, "--data-dir", folder).returncode == 0
+    assert cli("export", run.path, weights, "--data-dir", small_data).returncode == 0
 
     verdicts = Warden(triton=private_triton(repository).address).check_many(TEXTS)
 

@@ -9,13 +9,13 @@ import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
-from chatwarden.labels import LABELS, Label
+from chatwarden.labels import LABELS
+from chatwarden.scoring.leave_one_out import CHANNELS, FEATURES, by_token
 
-from .corpus import Row
-from .detoxify import CHANNELS
 from .examples import Example
+from .rows import Row
 
-_BATCHES_SORTED_TOGETHER = 12
+_BATCHES_SORTED_TOGETHER = 6
 
 
 class Targets(NamedTuple):
@@ -27,10 +27,11 @@ class Targets(NamedTuple):
 class Batch(NamedTuple):
     token_ids: Tensor
     mask: Tensor
+    attributions: Tensor
+    features: Tensor
+    taught: Tensor
     possible: Tensor
     self_harm: Tensor
-    attributions: Tensor
-    taught: Tensor
 
 
 def targets(rows: Sequence[Row | Example]) -> Targets:
@@ -61,22 +62,19 @@ def plan_batches(
 
 def collate(pairs: list[tuple[Row, Encoding]]) -> Batch:
     token_ids, mask = pad([encoding for _, encoding in pairs])
-    attributions = np.zeros((*mask.shape, CHANNELS), np.float32)
-    taught = np.zeros(mask.shape, bool)
+    attributions = np.full((*mask.shape, CHANNELS), np.nan, np.float32)
+    features = np.zeros((len(pairs), 2 * FEATURES), np.float32)
     for place, (row, encoding) in enumerate(pairs):
-        # Where the teacher missed the abuse, its zeros would teach the head to miss it too.
-        if row.attributions is None or not (
-            Label.NON_TOXIC in row.labels or row.attributions.any()
-        ):
-            continue
-        for token, (_, end) in enumerate(encoding.offsets):
-            if end:
-                attributions[place, token] = row.attributions[row.text.count(" ", 0, end)]
-                taught[place, token] = True
+        if row.attributions is not None:
+            values = by_token(row.text, encoding.offsets, row.attributions)
+            attributions[place, : len(values)] = values
+        if row.features is not None:
+            features[place] = row.features
     return Batch(
         token_ids,
         mask,
+        torch.from_numpy(np.nan_to_num(attributions)),
+        torch.from_numpy(features),
+        torch.from_numpy(~np.isnan(attributions[..., 0])),
         *targets([row for row, _ in pairs]),
-        torch.from_numpy(attributions),
-        torch.from_numpy(taught),
     )

@@ -10,11 +10,12 @@ from chatwarden.events import Event
 from chatwarden.labels import ABUSE, LABELS, Label
 from chatwarden.policy.decision import judge
 from chatwarden.policy.loading import load_policy
+from chatwarden.policy.presets import SELF_HARM
 from chatwarden.scoring.blend import Blend, Floats, Gate, to_probabilities
 
 from .batches import targets
-from .examples import Example
 from .linear import log_loss
+from .predictions import Predictions
 from .taga import OUTPUTS
 
 _START = np.array([0.5] * 6 + [0.0] * OUTPUTS)
@@ -36,9 +37,8 @@ _TOXIC_LIMITS = (0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
 _SELF_HARM_LIMIT = 0.006
 
 
-def fit_blend(
-    linear: Floats, network: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
-) -> Blend:
+def fit_blend(unseen: Predictions) -> Blend:
+    (examples, linear, network), lengths = unseen, unseen.lengths
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
 
     row_weights = np.array(
@@ -65,18 +65,16 @@ def fit_blend(
     return as_blend(optimize.minimize(objective, _START, bounds=bounds).x.round(4).tolist())
 
 
-def fit_gate(
-    linear: Floats, blended: Floats, lengths: NDArray[np.intp], examples: Sequence[Example]
-) -> Gate:
+def fit_gate(unseen: Predictions, blend: Blend) -> Gate:
     """Settle as much as possible, while losing almost nothing that the blend would catch."""
-    alone, together = to_probabilities(linear), to_probabilities(blended)
+    (examples, linear, network), lengths = unseen, unseen.lengths
+    alone = to_probabilities(linear)
+    together = to_probabilities(blend.logits(linear, network, lengths))
     possible, self_harm = (tensor.numpy() for tensor in targets(examples))
-    rules = load_policy("standard").rules_for(Event(""))
-    acted_on = [judge(row[:-1], rules).action != "allow" for row in together.tolist()]
-    caught = ~possible[:, 0] & np.array(acted_on)
+    caught = ~possible[:, 0] & acted_on(together, "standard")
     written = np.array([bool(example.group) for example in examples])
     # Half the lowest score of any case that the blend notices, as a margin for those not seen.
-    at_risk = (self_harm > 0) & (together[:, -1] >= rules.self_harm) & (lengths <= _LONGEST_SETTLED)
+    at_risk = (self_harm > 0) & (together[:, -1] >= SELF_HARM) & (lengths <= _LONGEST_SETTLED)
     self_harm_limit = float(alone[at_risk, -1].min(initial=2 * _SELF_HARM_LIMIT)) / 2
     for toxic_limit in _TOXIC_LIMITS:
         gate = Gate(toxic_limit, round(self_harm_limit, 6), _LONGEST_SETTLED)
@@ -84,3 +82,8 @@ def fit_gate(
         if all(lost[rows].sum() <= _MOST_LOST * caught[rows].sum() for rows in (written, ~written)):
             return gate
     return Gate(0, 0, 0)
+
+
+def acted_on(probabilities: Floats, preset: str) -> NDArray[np.bool_]:
+    rules = load_policy(preset).rules_for(Event(""))
+    return np.array([judge(row[:-1], rules).action != "allow" for row in probabilities.tolist()])

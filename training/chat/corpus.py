@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
+from chatwarden.labels import Label
+from chatwarden.scoring.blend import Floats
+from chatwarden.scoring.leave_one_out import leave_one_out
 from chatwarden.scoring.windows import WINDOW
 from chatwarden.text import normalise
 
@@ -17,25 +18,17 @@ from ..data.catalogue import read_rows
 from ..data.written import WRITTEN
 from ..errors import TrainingError
 from ..own_labels import OWN
-from .examples import Example, Labels
+from .examples import Example
 from .recipe import Recipe
-from .sources import SOURCES, written_held_out
+from .rows import Row
+from .sources import SOURCES, languages_held_out, written_held_out
 from .teacher import Teacher
 
 _MOST_COPIES = 4
+# The teacher needs a pass for each word, so its cost grows with the square of the length.
+_MOST_WORDS_TAUGHT = 9
 # No public source marks self-harm, so these must not be taught as its absence.
 _MAYBE_SELF_HARM = re.compile(r"(?:kill|hang|hurt)\w* my ?self|suicid|\bkms\b|wan(?:t to|na) die")
-
-
-class Row(msgspec.Struct, frozen=True):
-    """A normalised example. `attributions` has a line for each word, or is unknown."""
-
-    text: str
-    labels: Labels
-    self_harm: bool | None
-    source: str
-    copies: int = 1
-    attributions: NDArray[np.float32] | None = None
 
 
 def load_rows(recipe: Recipe, data_dir: Path, own: Iterable[Example] = ()) -> list[Row]:
@@ -46,24 +39,41 @@ def load_rows(recipe: Recipe, data_dir: Path, own: Iterable[Example] = ()) -> li
     reserved = {_fingerprint(normalise(text).text) for text in _evaluation_texts(names, data_dir)}
     rows: dict[str, Row] = {}
     for name, examples in (OWN, own), *((name, SOURCES[name].read(data_dir)) for name in names):
-        for row in _merge_repeats(examples, name):
+        for row in merge_repeats(normalised(examples), name):
             if 0 < len(row.text) <= WINDOW and not _is_reserved(row, reserved):
                 rows.setdefault(row.text, row)
     return list(rows.values())
 
 
+def normalised(examples: Iterable[Example]) -> list[Example]:
+    return [msgspec.structs.replace(each, text=normalise(each.text).text) for each in examples]
+
+
 def add_attributions(rows: list[Row], teacher: Teacher) -> list[Row]:
     # The teacher's scores are cached, which is no place for a studio's players' text.
-    taught = [row.text for row in rows if row.source != OWN and SOURCES[row.source].taught]
-    attributions = dict(zip(taught, teacher.attributions(taught), strict=True))
-    return [msgspec.structs.replace(row, attributions=attributions.get(row.text)) for row in rows]
+    taught = [
+        row.text
+        for row in rows
+        if row.source != OWN
+        and SOURCES[row.source].is_chat
+        and row.text.count(" ") < _MOST_WORDS_TAUGHT
+    ]
+    attributions = dict(zip(taught, leave_one_out(taught, teacher.scores)[1], strict=True))
+    return [with_attributions(row, attributions.get(row.text)) for row in rows]
 
 
-def _merge_repeats(examples: Iterable[Example], source: str) -> Iterator[Row]:
+def with_attributions(row: Row, attributions: Floats | None) -> Row:
+    # Where the teacher missed the abuse, its zeros would teach the head to miss it too.
+    if attributions is None or not (Label.NON_TOXIC in row.labels or attributions.any()):
+        return row
+    return msgspec.structs.replace(row, attributions=attributions)
+
+
+def merge_repeats(examples: Iterable[Example], source: str) -> Iterator[Row]:
     """Clashing labels go to the majority, and a frequent text counts a few times at most."""
     repeats = defaultdict(list)
     for example in examples:
-        repeats[normalise(example.text).text].append(example)
+        repeats[example.text].append(example)
     for text, same in repeats.items():
         labels = Counter(example.labels for example in same).most_common(1)[0][0]
         copies = min(_MOST_COPIES, 1 + int(math.log2(len(same))))
@@ -72,7 +82,11 @@ def _merge_repeats(examples: Iterable[Example], source: str) -> Iterator[Row]:
 
 
 def _evaluation_texts(names: list[str], data_dir: Path) -> Iterator[str]:
-    for example in (*written_held_out("validation"), *written_held_out("test")):
+    for example in (
+        *written_held_out("validation"),
+        *written_held_out("test"),
+        *languages_held_out(),
+    ):
         yield example.text
     if names != [WRITTEN]:
         for row in read_rows(data_dir, "hatecheck/test_suite_cases.csv"):

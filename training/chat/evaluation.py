@@ -1,117 +1,88 @@
 """Measures a model through the engine, as users would run it."""
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.metrics import average_precision_score, f1_score
+from sklearn.metrics import average_precision_score
 
-from chatwarden import Warden
 from chatwarden.labels import ABUSE, LABELS, Label
 from chatwarden.policy.presets import PRESETS
+from chatwarden.scoring import model_folder
 
 from ..checks import read_checks
 from ..data.catalogue import read_rows
 from ..metrics import Figure, Report, bootstrapped, share
-from .detoxify import Detoxify
-from .sources import gametox, written_held_out
+from .class_figures import action_figures, class_figures
+from .contest import Contest
+from .disguises import disguise_figures
+from .examples import Example
+from .hatecheck import hatecheck_figures
+from .sources import gametox, languages_held_out, written_held_out
+from .span_quality import span_figures
 
-Flags = NDArray[np.bool_]
-
-# HateCheck calls these harmless because they are not about identity. They are personal abuse.
-_ABUSE_THAT_IS_NOT_HATE = {"target_indiv_nh", "target_group_nh"}
-_f1 = partial(f1_score, zero_division=0)
-
-
-class _Contest:
-    """Our model under each preset, and the peer if asked, on the same texts."""
-
-    def __init__(self, folder: Path | None, peer: bool) -> None:
-        self.wardens = {preset: Warden(preset, chat_model=folder) for preset in PRESETS}
-        self._peer = Detoxify(allow_bfloat16=True) if peer else None
-
-    def acted_on(self, texts: Sequence[str], preset: str = "standard") -> Flags:
-        verdicts = self.wardens[preset].check_many(texts)
-        return np.array([verdict.action != "allow" for verdict in verdicts])
-
-    def peer_scores(self, texts: Sequence[str]) -> NDArray[np.float32] | None:
-        return self._peer.toxicity(texts) if self._peer else None
-
-    def flagged(self, measure: str, texts: Sequence[str]) -> Figure:
-        peer = self.peer_scores(texts)
-        return share(measure, self.acted_on(texts), None if peer is None else peer >= 0.5)
+_CYRILLIC = re.compile("[Ѐ-ӿ]")
 
 
 def evaluate(
-    folder: Path | None, data_dir: Path | None, checks: Sequence[Path] = (), *, peer: bool = False
+    folder: Path, data_dir: Path | None, checks: Sequence[Path] = (), *, peer: bool = False
 ) -> Report:
     """Without `data_dir`, only the text that ships in this package is used."""
-    contest = _Contest(folder, peer)
+    contest = Contest(folder, peer)
+    recipe = model_folder.read_manifest(folder, model_folder.Manifest).recipe
     report = {}
+    tanks = []
+    if data_dir and recipe.get("data") != "train_and_validation":
+        tanks = list(gametox(data_dir, "val"))
+        report["GameTox validation"] = list(_gametox(contest, tanks, data_dir))
     if data_dir:
-        report["GameTox validation"] = list(_gametox(contest, data_dir))
-        report["Other public data, never trained on"] = list(_public(contest, data_dir))
+        report["HateCheck"] = list(hatecheck_figures(contest, data_dir))
+        report["Dota 2 chat from GOSU.AI"] = [_dota(contest, data_dir)]
+        report["`spans` against CONDA's word labels"] = list(span_figures(contest, data_dir))
     report["Held-out model-written text"] = list(_written(contest))
-    if figures := [figure for path in checks for figure in _checks(contest, path)]:
-        report["Checks"] = figures
-    return report
+    report["By language"] = list(_languages(contest, tanks))
+    abuse = [each.text for each in tanks + written_held_out("test") if each.label in ABUSE]
+    report["Caught abuse that is still caught in disguise"] = list(disguise_figures(contest, abuse))
+    report["Checks"] = [figure for path in checks for figure in _checks(contest, path)]
+    return {title: figures for title, figures in report.items() if figures}
 
 
-def _gametox(contest: _Contest, data_dir: Path) -> Iterator[Figure]:
-    examples = list(gametox(data_dir, "val"))
+def _gametox(contest: Contest, examples: list[Example], data_dir: Path) -> Iterator[Figure]:
     texts = [example.text for example in examples]
-    truth = np.array([LABELS.index(min(example.labels)) for example in examples])
-    verdicts = contest.wardens["standard"].check_many(texts)
-    answers = np.array([LABELS.index(Label(verdict.label)) for verdict in verdicts])
-    scores = contest.peer_scores(texts)
-    peer = None if scores is None else scores >= 0.5
-    yield bootstrapped("binary F1", _f1, truth > 0, answers > 0, peer)
-    yield bootstrapped("macro-F1", partial(_f1, average="macro"), truth, answers)
+    answers = [LABELS.index(Label(verdict.label)) for verdict in contest.standard.check_many(texts)]
     seen = {example.text.lower() for example in gametox(data_dir)}
     new = np.array([text.lower() not in seen for text in texts])
-    yield bootstrapped(
-        "binary F1, texts not also in the training split",
-        _f1,
-        truth[new] > 0,
-        answers[new] > 0,
-        None if peer is None else peer[new],
-    )
-    for index, label in enumerate(LABELS):
-        rows = int((truth == index).sum())
-        yield bootstrapped(
-            f"F1 of `{label}` ({rows:,} rows)", _f1, truth == index, answers == index
-        )
-    abuse = np.isin(truth, [LABELS.index(label) for label in ABUSE])
-    for preset in PRESETS:
-        acted = contest.acted_on(texts, preset)
-        for name, rows_of in ("abuse", abuse), ("non-toxic", truth == 0):
-            peer_hits = peer[rows_of] if peer is not None and preset == "standard" else None
-            yield share(f"`{preset}`: {name} acted on", acted[rows_of], peer_hits)
+    peer = contest.peer_flags(texts)
+    yield from class_figures(examples, np.array(answers), new, peer)
+    acted = {preset: contest.acted_on(texts, preset) for preset in PRESETS}
+    yield from action_figures(examples, acted, peer)
 
 
-def _public(contest: _Contest, data_dir: Path) -> Iterator[Figure]:
-    cases = [
-        row
-        for row in read_rows(data_dir, "hatecheck/test_suite_cases.csv")
-        if row["functionality"] not in _ABUSE_THAT_IS_NOT_HATE
-    ]
-    for label, name in ("hateful", "hateful"), ("non-hateful", "harmless"):
-        texts = [row["test_case"] for row in cases if row["label_gold"] == label]
-        yield contest.flagged(f"HateCheck: {name} acted on", texts)
-    dota = list(read_rows(data_dir, "dota-gosu/gosu_ai_english_dota_2_game_chats.csv"))
-    texts = [row["text"] for row in dota]
-    yield bootstrapped(
-        "Dota 2 chat (GOSU.AI): average precision of `score`",
+def _dota(contest: Contest, data_dir: Path) -> Figure:
+    rows = list(read_rows(data_dir, "dota-gosu/gosu_ai_english_dota_2_game_chats.csv"))
+    texts = [row["text"] for row in rows]
+    return bootstrapped(
+        "average precision of `score`",
         average_precision_score,
-        np.array([row["target"] == "1" for row in dota]),
-        np.array([verdict.score for verdict in contest.wardens["standard"].check_many(texts)]),
+        np.array([row["target"] == "1" for row in rows]),
+        np.array([verdict.score for verdict in contest.standard.check_many(texts)]),
         contest.peer_scores(texts),
     )
 
 
-def _written(contest: _Contest) -> Iterator[Figure]:
+def _languages(contest: Contest, tanks: list[Example]) -> Iterator[Figure]:
+    sets: dict[str, list[Example]] = {}
+    for example in languages_held_out():
+        sets.setdefault(f"{example.group.title()}, model-written", []).append(example)
+    sets["GameTox validation in Cyrillic"] = [each for each in tanks if _CYRILLIC.search(each.text)]
+    for name, examples in sets.items():
+        for kind, is_abuse in ("abuse", True), ("the rest", False):
+            if texts := [each.text for each in examples if (each.label in ABUSE) == is_abuse]:
+                yield contest.flagged(f"{name}: {kind} acted on", texts)
+
+
+def _written(contest: Contest) -> Iterator[Figure]:
     examples = written_held_out("test")
     harmless = [
         example
@@ -131,12 +102,12 @@ def _written(contest: _Contest) -> Iterator[Figure]:
         ("false alarms on near misses", near),
         ("false alarms on the rest", rest),
     ):
-        verdicts = contest.wardens["standard"].check_many(texts)
+        verdicts = contest.standard.check_many(texts)
         raised = [verdict.signals["self_harm"].label == "yes" for verdict in verdicts]
         yield share(f"`self_harm` signal: {measure}", raised)
 
 
-def _checks(contest: _Contest, path: Path) -> Iterator[Figure]:
+def _checks(contest: Contest, path: Path) -> Iterator[Figure]:
     checks = [check for check in read_checks(path) if check.kind == "chat"]
     for expect, name in ("pass", "harmless"), ("flag", "abuse"):
         if texts := [check.text for check in checks if check.expect == expect]:

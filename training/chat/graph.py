@@ -7,24 +7,30 @@ verdict depend on the others in its batch.
 
 import copy
 import logging
+import random
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import onnx
 import torch
 from onnx import numpy_helper
+from tokenizers import Tokenizer
 from torch import Tensor, nn
+from torch.export import Dim
 
 from chatwarden.scoring import model_folder
+from chatwarden.scoring.leave_one_out import CHANNELS, FEATURES
 
 from ..exporting import save_graph
-from .taga import Taga, blank_encoder
+from .batches import pad
+from .taga import Design, Taga, blank_encoder
 
 # Seven bits, since CPUs without VNNI overflow on eight and would give other verdicts.
 _LARGEST_WEIGHT = 63
 _LARGEST_EMBEDDING = 127
 _SMALLEST_QUANTISED = 1024
+_RANGE_SAMPLES = 1024
 _OPSET = 23
 
 
@@ -90,14 +96,22 @@ class _Served(nn.Module):
         super().__init__()
         self.taga = taga
 
-    def forward(self, token_ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        logits, attribution_logits = self.taga(token_ids, mask)
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        logits, attribution_logits = self.taga(*inputs)
+        if self.taga.design is Design.GUIDED:
+            return (logits,)
         return logits, attribution_logits.sigmoid().sum(-1).clamp(max=1)
 
 
-def quantise(model: Taga, samples: Iterable[tuple[Tensor, Tensor]]) -> Taga:
-    """Return a copy for `write_graph`, with activation ranges taken from the samples."""
-    model = copy.deepcopy(model).eval()
+def write_int8_graph(model: Taga, tokenizer: Tokenizer, texts: Sequence[str], path: Path) -> None:
+    """The activations' ranges are measured on a sample of the texts."""
+    sample = random.Random(0).choices(texts, k=_RANGE_SAMPLES)
+    # One at a time, since padding tokens would stretch the ranges.
+    write_graph(_quantised(model, (pad([tokenizer.encode(text)]) for text in sample)), path)
+
+
+def _quantised(model: Taga, samples: Iterable[tuple[Tensor, Tensor]]) -> Taga:
+    model = copy.deepcopy(model).cpu().eval()
     names = {
         layer: name
         for name, layer in model.named_modules()
@@ -123,17 +137,38 @@ def quantise(model: Taga, samples: Iterable[tuple[Tensor, Tensor]]) -> Taga:
 
 
 def write_graph(model: Taga, path: Path) -> None:
-    """Write a quantised model for CPUs, or an ordinary one as a float graph for GPUs."""
-    example = torch.ones((3, 5), dtype=torch.int64), torch.ones((3, 5), dtype=torch.bool)
-    shape = {0: "messages", 1: "tokens"}
+    """Write a quantised model as it is, or an ordinary one as a float graph."""
+    if model.design is Design.GUIDED:
+        write_token_graph(_Served(model), path, ["logits"], guided=True)
+    else:
+        write_token_graph(_Served(model), path, ["logits", "attributions"])
+
+
+def write_token_graph(
+    model: nn.Module, path: Path, outputs: list[str], *, guided: bool = False
+) -> None:
+    """Write what the engine's `TokenGraph` runs."""
+    messages, tokens = 3, 5
+    inputs = {
+        "token_ids": torch.ones((messages, tokens), dtype=torch.int64),
+        "mask": torch.ones((messages, tokens), dtype=torch.bool),
+    }
+    shapes = torch.export.ShapesCollection()  # type: ignore[no-untyped-call]
+    if guided:
+        inputs["guidance"] = torch.ones((messages, tokens, CHANNELS))
+    for tensor in inputs.values():
+        shapes[tensor] = {0: Dim.DYNAMIC, 1: Dim.DYNAMIC}
+    if guided:
+        inputs["features"] = torch.ones((messages, 2 * FEATURES))
+        shapes[inputs["features"]] = {0: Dim.DYNAMIC}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _Served(model).eval(),
-            example,
-            input_names=["token_ids", "mask"],
-            output_names=["logits", "attributions"],
-            dynamic_shapes=(shape, shape),
+            model.eval(),
+            tuple(inputs.values()),
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_shapes=shapes.dynamic_shapes(model, tuple(inputs.values())),  # type: ignore[no-untyped-call]
             opset_version=_OPSET,
             # The optimiser would merge and rename the weights that `rebuild` looks up.
             optimize=False,

@@ -1,59 +1,57 @@
 """Everything that decides what a training run makes."""
 
+from typing import Annotated
+
 import msgspec
 
 from ..recipes import Count, NgramBits, Share
 from .detoxify import ORIGINAL
+from .fitting import Fitting
 
 
-class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Recipe(Fitting, frozen=True):
     """The defaults make the shipped model."""
-
-    seed: int = 1
 
     # A name on the model hub or a folder, and how many of its first layers to keep.
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    layers: Count = 5
+    layers: Count = 4
     vocabulary_size: Count = 48_000
     teacher: str = ORIGINAL
-    dropout: Share = 0.15
 
     # How often each row of a source is seen in an epoch. Below 1, a fresh sample is drawn.
     sources: dict[str, float] = msgspec.field(
         default_factory=lambda: {
-            "gametox": 1.2,
-            "written": 1.2,
-            "conda": 0.3,
+            "gametox": 1,
+            "written": 1,
+            "conda": 0.4,
             "cad": 0.3,
             "convabuse": 0.5,
-            "davidson": 0.2,
-            "dynahate": 1,
-            "edos": 0.15,
-            "hatemoji": 0.3,
+            "davidson": 0.25,
+            "dynahate": 1.3,
+            "edos": 0.2,
+            "hatemoji": 0.6,
             "hatexplain": 0.3,
         }
     )
     # Rows an epoch for GameTox's rare classes.
     oversampling: dict[str, int] = msgspec.field(
-        default_factory=lambda: {"hate": 550, "threat": 240, "extremism": 120}
+        default_factory=lambda: {"hate": 450, "threat": 200, "extremism": 100}
     )
     most_repeats: Count = 15
     # The share of chat rows that are also shown inside harmless chat.
-    padded_share: Share = 0.4
+    padded_share: Share = 0.25
     # The share of model-written rows that are turned from "you" to a third person.
     retold_share: Share = 0.15
+    # Of the rows that name a group of people, the share that names another instead.
+    swapped_share: Share = 0.6
+    misspelt_share: Share = 0.2
 
-    focal_gamma: float = 2
-    label_smoothing: Share = 0.02
-    largest_class_weight: float = 2
-    attribution_weight: float = 0.5
-
-    epochs: Count = 2
-    batch_size: Count = 64
-    learning_rate: float = 1.5e-4
-    head_rate_factor: float = 5
-    weight_decay: float = 0.01
-    warm_up: Share = 0.06
+    # After `epochs` on the other sources, each fold learns GameTox but for its own part of it.
+    folds: Annotated[int, msgspec.Meta(ge=2)] = 5
+    fold_epochs: Count = 2
+    fold_learning_rate: float = 1.2e-4
+    # How much of an epoch of the other sources each of a fold's epochs repeats.
+    replay: Share = 0.25
 
     ngram_bits: NgramBits = 18
     ngram_penalty: float = 0.1

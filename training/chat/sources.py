@@ -19,6 +19,8 @@ from ..data.catalogue import read_rows
 from ..data.written import WRITTEN, Half, half_of, read_written
 from .examples import Example, Labels
 
+GAMETOX = "gametox"
+
 _HARMLESS = frozenset({Label.NON_TOXIC})
 _MAYBE_SWEARING = _HARMLESS | {Label.OTHER_OFFENSIVE}
 _MAYBE_INSULT = _MAYBE_SWEARING | {Label.INSULT}
@@ -130,18 +132,23 @@ def written_held_out(half: Half) -> list[Example]:
     return [each for each in _read_written("chat_held_out") if half_of(each.text) == half]
 
 
+def languages_held_out() -> list[Example]:
+    """For measuring alone. Each example's group is its language."""
+    return list(_read_written("languages_held_out"))
+
+
 class Source(msgspec.Struct, frozen=True):
     """A source is a folder of the catalogue, or the model-written text in this package."""
 
     read: Callable[[Path], Iterator[Example]]
-    # Short chat only: the teacher needs one pass for each word.
-    taught: bool = False
+    # Rather than posts. The teacher reads chat, and it is shown inside other chat.
+    is_chat: bool = False
 
 
 SOURCES = {
-    "gametox": Source(gametox, taught=True),
-    WRITTEN: Source(lambda _: _read_written("chat"), taught=True),
-    "conda": Source(_conda, taught=True),
+    GAMETOX: Source(gametox, is_chat=True),
+    WRITTEN: Source(lambda _: _read_written("chat"), is_chat=True),
+    "conda": Source(_conda, is_chat=True),
     "cad": Source(_cad),
     "convabuse": Source(_convabuse),
     "davidson": Source(_davidson),

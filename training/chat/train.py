@@ -1,40 +1,46 @@
-"""Trains the chat model into a run folder."""
+"""Trains the chat model into a run folder.
 
-import json
-import math
-from functools import partial
+The network first learns every source but GameTox. From there one copy for each fold learns
+GameTox, and their weights are averaged. So the models that cross-validate also make the result.
+"""
+
+import copy
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import structlog
 import torch
 from safetensors.numpy import save_file
-from tokenizers import Encoding, Tokenizer
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from tokenizers import Tokenizer
 from transformers import AutoTokenizer
 
 from chatwarden.files import replacing
 from chatwarden.scoring import model_folder
+from chatwarden.scoring.ngrams import NgramModel
 
-from ..hardware import best_device
-from ..loop import optimise
-from ..losses import class_weights, focal_loss
+from ..data.written import WRITTEN
+from ..ngram_features import Tensors
 from ..own_labels import OWN
 from ..run_folder import RunFolder
-from .batches import Batch, collate, plan_batches, targets
-from .corpus import Row, add_attributions, load_rows
-from .identity import balancing_rows
+from .corpus import add_attributions, load_rows
+from .fitting import fit, predict
+from .folds import Fold, split
+from .identity import self_descriptions
 from .linear import fit_linear
 from .own_file import read_own_chat
+from .predictions import FILE as PREDICTIONS
+from .predictions import Predictions
 from .recipe import Recipe
+from .rows import Row
 from .sampling import draw_epoch
-from .taga import Taga, blank_encoder, pretrained_encoder
+from .sources import GAMETOX
+from .stored_network import save_shape
+from .taga import Taga, pretrained_encoder
 from .teacher import Teacher
-from .vocabulary import fit_vocabulary
+from .vocabulary import fit_vocabulary, without_closing_token
 
-_ENCODER_CONFIG = "encoder.json"
+# N-grams say little about a longer text, and it costs the most to fit.
+_LONGEST_FOR_NGRAMS = 100
 
 
 def train(
@@ -45,84 +51,66 @@ def train(
     counts = {name: sum(row.source == name for row in rows) for name in sources}
     run.claim("chat", recipe, counts, rows)
     rows = add_attributions(rows, Teacher(recipe.teacher, cache_dir))
-    _train_network(rows, recipe, run)
-    _train_linear(rows, recipe, run)
+    general = [row for row in rows if row.source != GAMETOX]
+    if any(row.source == WRITTEN for row in general):
+        general += self_descriptions()
 
-
-def _train_linear(rows: list[Row], recipe: Recipe, run: RunFolder) -> None:
-    structlog.get_logger().info("Fitting the linear model")
-    # Epochs differ by their samples, so the linear model takes the rows of two.
-    drawn = [row for epoch in range(2) for row in draw_epoch(rows, recipe, epoch)]
-    drawn += balancing_rows(rows, recipe.seed)
-    with replacing(run.path / model_folder.LINEAR) as path:
-        save_file(fit_linear(drawn, recipe.ngram_bits, recipe.ngram_penalty), path)
-
-
-def _train_network(rows: list[Row], recipe: Recipe, run: RunFolder) -> None:
-    torch.manual_seed(recipe.seed)
-    full_tokenizer = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
-    tokenizer, origins = fit_vocabulary(
-        full_tokenizer, [row.text for row in rows], recipe.vocabulary_size
-    )
-    tokenizer.save(str(run.path / model_folder.TOKENIZER), pretty=False)
-    model = Taga(pretrained_encoder(recipe.encoder, recipe.layers, origins), recipe.dropout)
-    (run.path / _ENCODER_CONFIG).write_text(model.encoder.config.to_json_string())
-    device = best_device()
-    model.to(device)
-
-    head = [value for name, value in model.named_parameters() if not name.startswith("encoder.")]
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": model.encoder.parameters()},
-            {"params": head, "lr": recipe.learning_rate * recipe.head_rate_factor},
-        ],
-        lr=recipe.learning_rate,
-        weight_decay=recipe.weight_decay,
-        fused=True,
-    )
-    counts = targets([row for row in rows if len(row.labels) == 1]).possible.sum(0)
-    weights = class_weights(counts, recipe.largest_class_weight).to(device)
-
-    def loss_of(pairs: list[tuple[Row, Encoding]]) -> Tensor:
-        batch = Batch(*(tensor.to(device) for tensor in collate(pairs)))
-        return taga_loss(model, batch, weights, recipe)
-
-    drawn = [draw_epoch(rows, recipe, epoch) for epoch in range(recipe.epochs)]
-    epochs = [
-        partial(plan_batches, epoch_rows, tokenizer, recipe.batch_size, f"{recipe.seed}/{epoch}")
-        for epoch, epoch_rows in enumerate(drawn)
+    model, tokenizer = _start(recipe, rows)
+    save_shape(model, tokenizer, run)
+    if general:
+        drawn = [draw_epoch(general, recipe, epoch) for epoch in range(recipe.epochs)]
+        fit(model, tokenizer, general, drawn, recipe, run.part("general"))
+    members = [
+        _learn_fold(copy.deepcopy(model), tokenizer, general, fold, number, recipe, run)
+        for number, fold in enumerate(split(rows, recipe, data_dir), 1)
     ]
-    steps = sum(math.ceil(len(epoch_rows) / recipe.batch_size) for epoch_rows in drawn)
-    optimise(model, optimiser, epochs, loss_of, run, total_steps=steps, warm_up=recipe.warm_up)
+    run.save({"model": _average(members or [model])})
+    linear = _fit_linear(general + [row for row in rows if row.source == GAMETOX], recipe)
+    with replacing(run.path / model_folder.LINEAR) as path:
+        save_file(linear, path)
 
 
-def taga_loss(model: Taga, batch: Batch, weights: Tensor, recipe: Recipe) -> Tensor:
-    logits, attribution_logits = (output.float() for output in model(batch.token_ids, batch.mask))
-    classes = focal_loss(
-        logits[:, :-1],
-        batch.possible,
-        weights,
-        gamma=recipe.focal_gamma,
-        smoothing=recipe.label_smoothing,
+def _start(recipe: Recipe, rows: list[Row]) -> tuple[Taga, Tokenizer]:
+    torch.manual_seed(recipe.seed)
+    full = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
+    tokenizer, origins = fit_vocabulary(full, [row.text for row in rows], recipe.vocabulary_size)
+    encoder = pretrained_encoder(recipe.encoder, recipe.layers, origins)
+    return Taga(encoder, recipe.dropout), without_closing_token(tokenizer)
+
+
+def _learn_fold(
+    model: Taga,
+    tokenizer: Tokenizer,
+    general: list[Row],
+    fold: Fold,
+    number: int,
+    recipe: Recipe,
+    run: RunFolder,
+) -> Taga:
+    structlog.get_logger().info("Learning GameTox", fold=number, folds=recipe.folds)
+    part, rows = run.part(f"fold-{number}"), general + fold.rows
+    settings = msgspec.structs.replace(
+        recipe, seed=recipe.seed + number, learning_rate=recipe.fold_learning_rate
     )
-    self_harm = binary_cross_entropy_with_logits(
-        logits[:, -1], batch.self_harm.clamp(min=0), weight=(batch.self_harm >= 0).float()
-    )
-    # Unlike the paper's, this term never fades: the head's output is what `spans` shows.
-    attributions = binary_cross_entropy_with_logits(
-        attribution_logits[batch.taught], batch.attributions[batch.taught], reduction="sum"
-    ) / batch.taught.sum().clamp(min=1)
-    return classes + self_harm + recipe.attribution_weight * attributions
+    drawn = [
+        draw_epoch(rows, recipe, (number, epoch), recipe.replay)
+        for epoch in range(recipe.fold_epochs)
+    ]
+    fit(model, tokenizer, fold.rows, drawn, settings, part)
+    if not (file := part.path / PREDICTIONS).exists():
+        unseen = [Row(each.text, each.labels, None, GAMETOX) for each in fold.held_out]
+        linear = NgramModel(**_fit_linear(rows, recipe)).logits([row.text for row in unseen])
+        Predictions(fold.held_out, linear, predict(model, tokenizer, unseen)).save(file)
+    return model
 
 
-class TrainedRun:
-    """What a finished run left on disk."""
+def _fit_linear(rows: list[Row], recipe: Recipe) -> Tensors:
+    structlog.get_logger().info("Fitting the linear model")
+    drawn = draw_epoch(rows, recipe, "linear")
+    short = [row for row in drawn if len(row.text) <= _LONGEST_FOR_NGRAMS]
+    return fit_linear(short, recipe.ngram_bits, recipe.ngram_penalty)
 
-    def __init__(self, run: RunFolder) -> None:
-        self.plan = run.plan()
-        self.recipe = msgspec.convert(self.plan.recipe, Recipe)
-        weights = run.finished_weights()
-        self.encoder_config: dict[str, Any] = json.loads((run.path / _ENCODER_CONFIG).read_bytes())
-        self.tokenizer = Tokenizer.from_file(str(run.path / model_folder.TOKENIZER))
-        self.model = Taga(blank_encoder(self.encoder_config), self.recipe.dropout).eval()
-        self.model.load_state_dict(weights)
+
+def _average(members: list[Taga]) -> dict[str, torch.Tensor]:
+    states = [member.state_dict() for member in members]
+    return {name: torch.stack([state[name] for state in states]).mean(0) for name in states[0]}

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tokenizers import Tokenizer
+from tokenizers.processors import TemplateProcessing
 
 from chatwarden.text.vocabulary import COMMON
 
@@ -27,16 +28,31 @@ def fit_vocabulary(
 ) -> tuple[Tokenizer, Origins]:
     """Shrink a Unigram vocabulary toward `size`, or grow a WordPiece one. Others stay."""
     tokenizer.no_padding()
-    tokenizer.enable_truncation(_MOST_TOKENS)
     spec = json.loads(tokenizer.to_str())
     origins = [[old] for old in range(tokenizer.get_vocab_size())]
     if spec["model"]["type"] == "Unigram":
         origins = _shrink(spec, _choose(tokenizer, spec, texts, size))
     elif spec["model"]["type"] == "WordPiece":
         origins += _grow(tokenizer, spec, texts, size)
-    # Otherwise a player could type a control token.
-    spec["added_tokens"] = []
-    return Tokenizer.from_str(json.dumps(spec)), origins
+    return _servable(spec, _MOST_TOKENS), origins
+
+
+def for_serving(tokenizer: Tokenizer, most_tokens: int = _MOST_TOKENS) -> Tokenizer:
+    return _servable(json.loads(tokenizer.to_str()), most_tokens)
+
+
+def _servable(spec: dict[str, Any], most_tokens: int) -> Tokenizer:
+    # With its added tokens, a player could type a control token.
+    tokenizer = Tokenizer.from_str(json.dumps(spec | {"added_tokens": [], "padding": None}))
+    tokenizer.enable_truncation(most_tokens)
+    return tokenizer
+
+
+def without_closing_token(tokenizer: Tokenizer) -> Tokenizer:
+    """The token that ends a text says nothing, and is a ninth of the work on short chat."""
+    opening = tokenizer.encode("").ids[0]
+    tokenizer.post_processor = TemplateProcessing("[CLS] $A", special_tokens=[("[CLS]", opening)])
+    return tokenizer
 
 
 def _grow(tokenizer: Tokenizer, spec: dict[str, Any], texts: Sequence[str], size: int) -> Origins:

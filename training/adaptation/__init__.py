@@ -1,0 +1,1 @@
+"""Adapts a finished chat model to a studio's own labelled messages."""

@@ -1,0 +1,1 @@
+"""The TAGA paper as written, and its ablation."""
