@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from . import model_folder
-from .abbreviations import expand, expand_word
 from .blend import Floats
 from .leave_one_out import CHANNELS, Guide, by_token, guidance
 from .network import NetworkOutput
@@ -24,21 +23,18 @@ class GuidedNetwork:
         self._guides = [opened[name] for name in guides]
 
     def run(self, texts: Sequence[str]) -> NetworkOutput:
-        expanded = [expand(text) for text in texts]
-        features, attributions = guidance(expanded, self._guides)
-        encodings = self._graph.encode(expanded)
+        features, attributions = guidance(texts, self._guides)
+        encodings = self._graph.encode(texts)
 
         def more_inputs(rows: list[int], length: int) -> dict[str, Floats]:
             padded = np.zeros((len(rows), length, CHANNELS), np.float32)
             for place, row in enumerate(rows):
-                values = by_token(expanded[row], encodings[row].offsets, attributions[row])
+                values = by_token(texts[row], encodings[row].offsets, attributions[row])
                 padded[place, : len(values)] = values
             return {"guidance": padded, "features": features[rows]}
 
         def word_weights(row: int) -> dict[int, float]:
-            sizes = [expand_word(word).count(" ") + 1 for word in texts[row].split()]
-            summed = attributions[row].sum(axis=1).clip(max=1)
-            return dict(enumerate(np.maximum.reduceat(summed, np.cumsum(sizes) - sizes).tolist()))
+            return dict(enumerate(attributions[row].sum(axis=1).clip(max=1).tolist()))
 
         return NetworkOutput(self._graph.run(encodings, more_inputs)[0], word_weights)
 

@@ -11,7 +11,6 @@ from chatwarden import Warden
 from chatwarden.labels import Label
 from chatwarden.scoring.blend import to_probabilities
 from chatwarden.scoring.chat import ChatScorer
-from chatwarden.text import normalise
 from chatwarden.training import commands
 from chatwarden.training.chat.detoxify import Detoxify
 from chatwarden.training.chat.examples import Example
@@ -83,18 +82,15 @@ def test_the_engine_gives_the_scores_that_training_does(run, exported, settings,
     assert np.array(served) != in_torch(unguided)
 
 
-def test_its_spans_are_the_leave_one_out_values_of_the_words_as_sent(exported, settings):
-    text = "you stupid idiot stfu"
+def test_its_words_weigh_their_leave_one_out_values(exported, settings):
     guides = [Detoxify(name).scores for name in settings["guides"]]
-    (row,) = as_rows([Example(text, frozenset())], PaperRecipe(), guides)
-    *plain, shut, the, fuck, up = row.attributions.sum(axis=1).clip(max=1)
+    (row,) = as_rows([Example(TEXTS[1], frozenset())], PaperRecipe(), guides)
+    expected = row.attributions.sum(axis=1).clip(max=1)
 
-    (scores,) = ChatScorer(exported).score([normalise(text).text])
+    (scores,) = ChatScorer(exported).score([row.text])
 
-    assert [*scores.word_weights.values()] == pytest.approx(
-        [*plain, max(shut, the, fuck, up)], abs=1e-4
-    )
-    assert max(scores.word_weights.values()) > 0
+    assert expected.any()
+    assert [*scores.word_weights.values()] == pytest.approx(expected, abs=1e-4)
 
 
 def test_it_still_notices_self_harm(exported):

@@ -19,7 +19,7 @@ from .evaluation import evaluate
 from .graph import write_int8_graph
 from .predictions import fold_predictions, joined, predict_with, written_for_calibration
 from .recipe import Recipe
-from .sources import gametox
+from .sources import GAMETOX, gametox
 from .stored_network import load_network
 
 
@@ -34,19 +34,21 @@ def export(
     plan, network = run.plan(), load_network(run)
     recipe = msgspec.convert(plan.recipe, Recipe)
     folds, written = fold_predictions(run), written_for_calibration()
+    tanks = normalised(gametox(data_dir, "val")) if recipe.sources.get(GAMETOX) else []
     with staged(destination) as folder:
         for name in model_folder.LINEAR, model_folder.TOKENIZER:
             shutil.copyfile(run.path / name, folder / name)
-        texts = [each.text for each in written + (folds[0].examples if folds else [])]
+        texts = [each.text for each in written + tanks]
         write_int8_graph(network.model, network.tokenizer, texts, folder / model_folder.NETWORK)
-        unseen = joined([predict_with(folder, written), *folds])
+        # Without folds, the validation split is the only real chat that the model has not learned.
+        unseen = joined([predict_with(folder, written + ([] if folds else tanks)), *folds])
         blend = fit_blend(unseen)
         gate = fit_gate(unseen, blend)
         fields = {"blend": blend, "gate": gate, "encoder_config": network.encoder_config}
         write_manifest(folder, model_folder.ChatManifest, plan, **fields)
-        report = evaluate(folder, data_dir if folds else None, checks, peer=peer)
+        report = evaluate(folder, data_dir if tanks else None, checks, peer=peer)
         if folds:
-            validation = predict_with(folder, normalised(gametox(data_dir, "val")))
+            validation = predict_with(folder, tanks)
             figures = list(cross_validated_figures(folds, validation, blend, gate))
             report = {"GameTox, cross-validated": figures} | report
         options = "" if recipe == Recipe() else " --recipe RECIPE.toml"

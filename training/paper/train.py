@@ -11,11 +11,9 @@ from transformers import AutoTokenizer
 
 from chatwarden.files import replacing
 from chatwarden.scoring import model_folder
-from chatwarden.scoring.abbreviations import expand
 from chatwarden.scoring.leave_one_out import Guide, guidance, leave_one_out
-from chatwarden.text import normalise
 
-from ..chat.corpus import with_attributions
+from ..chat.corpus import normalised, with_attributions
 from ..chat.examples import Example
 from ..chat.fitting import fit
 from ..chat.rows import Row
@@ -73,7 +71,8 @@ def cached_guides(recipe: PaperRecipe, cache_dir: Path) -> list[Guide]:
 
 
 def as_rows(examples: Iterable[Example], recipe: PaperRecipe, guides: Sequence[Guide]) -> list[Row]:
-    rows = [Row(_preprocessed(each.text, recipe), each.labels, None, GAMETOX) for each in examples]
+    examples = normalised(examples) if recipe.preprocessing else examples
+    rows = [Row(each.text, each.labels, None, GAMETOX) for each in examples]
     texts = [row.text for row in rows]
     if recipe.design is Design.SELF_GUIDED:
         return list(map(with_attributions, rows, leave_one_out(texts, guides[0])[1]))
@@ -83,8 +82,3 @@ def as_rows(examples: Iterable[Example], recipe: PaperRecipe, guides: Sequence[G
             for row, features, attributions in zip(rows, *guidance(texts, guides), strict=True)
         ]
     return rows
-
-
-def _preprocessed(text: str, recipe: PaperRecipe) -> str:
-    # The normaliser is the paper's other two steps: it decodes leetspeak and unmasks swear words.
-    return expand(normalise(text).text) if recipe.preprocessing else text
