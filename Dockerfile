@@ -24,7 +24,7 @@ ENV CHATWARDEN_DEVICE=cuda
 
 FROM python:3.12-slim AS chatwarden
 RUN --mount=from=wheel,source=/wheel,target=/wheel \
-    pip install --no-cache-dir "$(echo /wheel/*.whl)[bot,worker]" \
+    pip install --no-cache-dir "$(echo /wheel/*.whl)[api,bot,worker]" \
     && useradd --create-home chatwarden
 USER chatwarden
 WORKDIR /home/chatwarden

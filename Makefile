@@ -46,5 +46,5 @@ $(BIN)/uv:
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/uv
-	$(INSTALL) '.[training,worker,dev]'
+	$(INSTALL) '.[api,training,worker,dev]'
 	@touch $@

@@ -7,7 +7,7 @@ import sys
 import structlog
 
 # These log what they send and receive.
-_LIBRARIES = ("aiokafka", "discord")
+_LIBRARIES = ("aiokafka", "discord", "uvicorn")
 _SECONDS_BETWEEN_REPEATS = 60
 
 

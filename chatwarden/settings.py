@@ -44,6 +44,10 @@ class Settings(msgspec.Struct, frozen=True):
     )
     store_key: str = ""
     retention_days: str = "30"
+    # The game servers' keys, parted by commas.
+    api_key: str = ""
+    # NAME:KEY for each moderator, parted by commas.
+    moderator_keys: str = ""
     # Other addresses for Discord, such as a proxy's.
     discord_api: str = ""
     discord_gateway: str = ""

@@ -49,9 +49,11 @@ def test_the_base_install_has_no_torch_and_says_how_to_get_it(installed):
     assert "chatwarden[training]" in result.stderr
 
 
-@pytest.mark.parametrize("part", ["bot", "worker"])
-def test_the_base_install_says_how_to_get_a_part(installed, part):
-    result = installed("chatwarden", part)
+@pytest.mark.parametrize(
+    ("command", "part"), [("bot", "bot"), ("serve", "api"), ("worker", "worker")]
+)
+def test_the_base_install_says_how_to_get_a_part(installed, command, part):
+    result = installed("chatwarden", command)
 
     assert result.returncode == 1
     assert f"chatwarden[{part}]" in result.stderr
@@ -64,7 +66,7 @@ def test_the_base_install_has_a_store(installed):
 
 def test_the_wheel_holds_every_module_and_script(installed):
     where = installed("python", "-c", "import chatwarden; print(chatwarden.__path__[0])").stdout
-    parts = {"chatwarden": "", "bot": "bot", "training": "training", "worker": "worker"}
+    parts = {"chatwarden": ""} | {part: part for part in ("api", "bot", "training", "worker")}
 
     missing = [
         file

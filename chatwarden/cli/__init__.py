@@ -10,6 +10,7 @@ import typer
 from ..errors import ChatwardenError
 from . import bot, cases, check, community, demo, doctor, players, replay, scan, training, worker
 from .display import printable
+from .serve import serve
 
 app = typer.Typer(
     help="Real-time moderation of game chat and club names.",
@@ -19,7 +20,7 @@ app = typer.Typer(
 )
 # Chat may start with a dash.
 app.command(context_settings={"ignore_unknown_options": True})(check.check)
-for command in scan.scan, demo.demo, bot.bot, doctor.doctor:
+for command in scan.scan, demo.demo, serve, bot.bot, doctor.doctor:
     app.command()(command)
 app.add_typer(cases.app, name="cases", rich_help_panel=cases.PANEL)
 for store_command in community.community, players.player, players.forget:

@@ -28,6 +28,7 @@ Store = Annotated[
     str | None, typer.Option(help="A file, or redis://…. The default is in your data folder.")
 ]
 Kafka = Annotated[str | None, typer.Option(help="Bootstrap servers: host:port.")]
+Triton = Annotated[str | None, typer.Option(help="Score there: host:port.")]
 Names = Annotated[bool, typer.Option("--names", help="Take records as names.")]
 DateOrder = Annotated[Dates | None, typer.Option(help="How to read a date such as 03/01/2027.")]
 TextColumn = Annotated[str | None, typer.Option(help="The column that holds the text.")]

@@ -12,7 +12,7 @@ PANEL = "Streaming"
 
 def worker(
     kafka: options.Kafka = None,
-    triton: Annotated[str | None, typer.Option(help="Score there: host:port.")] = None,
+    triton: options.Triton = None,
     store: options.Store = None,
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
