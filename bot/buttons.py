@@ -7,6 +7,7 @@ from enum import StrEnum
 import discord
 
 from chatwarden.memory import Case
+from chatwarden.memory.wording import describe_choices
 
 from .addresses import SOURCE, snowflake
 
@@ -52,11 +53,9 @@ def for_card(case: Case) -> discord.ui.View:
 def _choices(case: Case) -> dict[str, Step]:
     if case.is_decided:
         return {"Reopen": Step.REOPEN}
-    if case.topic == "self_harm":
-        return {"Mark as handled": Step.UPHOLD, "False alarm": Step.OVERTURN}
-    if case.kind == "name":
-        return {"Refuse name": Step.UPHOLD, "Approve name": Step.OVERTURN}
-    choices = {"Uphold": Step.UPHOLD, "Overturn": Step.OVERTURN}
+    choices = dict(zip(describe_choices(case), (Step.UPHOLD, Step.OVERTURN), strict=True))
+    if case.topic == "self_harm" or case.kind == "name":
+        return choices
     if case.hidden:
         choices["Overturn and repost"] = Step.REPOST
     has_account = snowflake(case.author) if case.source == SOURCE else case.author

@@ -8,6 +8,7 @@ import discord
 from chatwarden.memory import Case, Memory, Status
 from chatwarden.memory.case import Entry, Evidence
 from chatwarden.memory.record import Record
+from chatwarden.memory.wording import describe_state, describe_topic
 from chatwarden.verdicts import Span
 
 from . import quoting
@@ -16,13 +17,6 @@ from .addresses import SOURCE, MessageAddress, TitleAddress, locate, snowflake
 # Notes on a case: the bot was not allowed to hide its message, or could not offer support.
 STILL_VISIBLE, UNREACHED = "discord_still_visible", "discord_unreached"
 
-_TOPICS = {
-    "self_harm": "Someone may need support",
-    "name": "Name to review",
-    "report": "Reported message",
-    "non_toxic": "Blocked term",
-    "other_offensive": "Offensive language",
-}
 _RED, _AMBER, _BLUE, _GREY = 0xDA373C, 0xF0B232, 0x5865F2, 0x80848E
 _LAST_ENTRIES = 4
 
@@ -52,12 +46,8 @@ def card_for(memory: Memory, case: Case) -> discord.Embed:
     return card
 
 
-def topic_of(case: Case) -> str:
-    return _TOPICS.get(case.topic) or case.topic.replace("_", " ").capitalize()
-
-
 def title_of(case: Case) -> str:
-    title = f"Appeal: {topic_of(case)}" if case.appealed else topic_of(case)
+    title = "Appeal: " * case.appealed + describe_topic(case.topic)
     remarks = [str(case.status)] * case.is_decided + ["shadow mode"] * case.shadow
     return f"{title} ({', '.join(remarks)})" if remarks else title
 
@@ -96,17 +86,11 @@ def place_of(case: Case) -> str:
 
 
 def _state(case: Case) -> str:
-    if case.shadow:
-        return "Nothing was done, and the player was not told"
-    if UNREACHED in case.notes:
+    if UNREACHED in case.notes and not case.shadow:
         return "I could not DM them. Please reach out yourself"
-    if case.kind == "name":
-        refused = case.latest and case.latest.verdict.action == "block"
-        is_refused = case.status is Status.UPHELD or (refused and not case.is_decided)
-        return "Refused" if is_refused else "Not refused"
-    if case.notes.get(STILL_VISIBLE):
+    if case.notes.get(STILL_VISIBLE) and case.kind == "chat" and not case.shadow:
         return "Still visible: I could not hide it"
-    return "Hidden" if case.hidden else "Visible"
+    return describe_state(case)
 
 
 def _raid(members: Sequence[Case]) -> str:
@@ -123,11 +107,10 @@ def _entry(case: Case, entry: Entry) -> str:
 
 
 def describe_record(record: Record) -> str:
-    now = time.time()
-    live = sum(not strike.shadow for strike in record.strikes)
-    parts = [f"Strikes: {live}. Points: {record.points(now):.1f}."]
-    if in_shadow := len(record.strikes) - live:
-        parts.append(f"In shadow mode: {in_shadow} more, which do not count.")
-    if timeouts := record.timeouts(now):
-        parts.append(f"Timeout ends <t:{max(each.until for each in timeouts):.0f}:R>.")
+    standing = record.standing(time.time())
+    parts = [f"Strikes: {standing.strikes}. Points: {standing.points:.1f}."]
+    if standing.shadow_strikes:
+        parts.append(f"In shadow mode: {standing.shadow_strikes} more, which do not count.")
+    if standing.timed_out_until:
+        parts.append(f"Timeout ends <t:{standing.timed_out_until.timestamp():.0f}:R>.")
     return " ".join(parts)

@@ -7,6 +7,7 @@ from typing import Any
 import discord
 
 from chatwarden.memory import Case
+from chatwarden.memory.wording import describe_step
 
 from . import buttons
 from .addresses import SOURCE
@@ -16,12 +17,9 @@ from .errors import RefusedError
 from .members import find_member
 from .permissions import TO_TIME_OUT, lacking, outranks, require_over
 
-_DONE = {
-    Step.UPHOLD: "Upheld.",
-    Step.OVERTURN: "Overturned. It no longer counts against the player.",
+_ALSO_DONE = {
     Step.REPOST: "Overturned. It no longer counts against the player, and it is being put back.",
     Step.TIME_OUT: "Upheld, with a timeout.",
-    Step.REOPEN: "Reopened. The last decision's effects stand until there is a new one.",
 }
 
 
@@ -61,7 +59,7 @@ async def _decide(interaction: Interaction, step: Step, case_id: str) -> None:
         Step.REPOST: partial(cases.overturn, restore=True),
         Step.REOPEN: partial(cases.reopen),
     }[step]
-    await asyncio.to_thread(decide, case.id, str(moderator.id))
+    case = await asyncio.to_thread(decide, case.id, str(moderator.id))
     await answer(interaction, _outcome(case, step))
 
 
@@ -77,12 +75,5 @@ async def _check_timeout(interaction: Interaction, moderator: discord.Member, ca
 
 
 def _outcome(case: Case, step: Step) -> str:
-    if step is Step.REOPEN:
-        return _DONE[step]
-    if case.topic == "self_harm":
-        return "Closed. Nothing counts against the player."
-    if case.shadow:
-        return "Noted. This case is from shadow mode, so nothing is done."
-    if case.kind == "name":
-        return "The name is refused." if step is Step.UPHOLD else "The name is approved."
-    return _DONE[step]
+    has_effects = case.kind == "chat" and case.topic != "self_harm" and not case.shadow
+    return _ALSO_DONE[step] if has_effects and step in _ALSO_DONE else describe_step(case)

@@ -48,9 +48,8 @@ async def history(
     await admit(interaction, MODERATOR)
     memory, who = interaction.client.memory, (str(interaction.guild_id), _player(member, account))
     record = await asyncio.to_thread(memory.players.record, *who)
-    cases = await asyncio.to_thread(memory.cases.of_player, *who)
-    # Having needed support is no part of a record.
-    embed = discord.Embed(description=_listing(each for each in cases if each.topic != "self_harm"))
+    cases = await asyncio.to_thread(memory.cases.of_player, *who, _CASES_SHOWN, on_record=True)
+    embed = discord.Embed(description=_listing(cases))
     accounts = quoting.fit(", ".join(map(quoting.player, record.accounts[:7])), quoting.FIELD)
     embed.add_field(name="Accounts", value=accounts)
     embed.add_field(name="Record", value=cards.describe_record(record))

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from ..clock import to_datetime
 from ..errors import SettingsError
 from ..events import DEFAULT_COMMUNITY
 from . import options
@@ -49,13 +48,13 @@ def player(
             memory.players.pardon(community, player, by or getpass.getuser())
         record = memory.players.record(community, player)
         cases = memory.cases.of_player(community, player)
-    now = time.time()
-    until = max((to_datetime(each.until) for each in record.timeouts(now)), default=None)
+    standing = record.standing(time.time())
+    until = standing.timed_out_until
     summary = {
         "community": community,
         "accounts": record.accounts,
-        "points": round(record.points(now), 1),
-        "strikes": sum(not strike.shadow for strike in record.strikes),
+        "points": standing.points,
+        "strikes": standing.strikes,
     }
     if output_format is OutputFormat.JSON:
         echo_json(summary | {"timed_out_until": until, "cases": [case.id for case in cases]})

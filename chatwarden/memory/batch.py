@@ -16,6 +16,7 @@ from .context import CONTEXTS, LIFETIME, Context, Piece
 from .offences import Offence
 from .record import HALF_LIVES_KEPT, RECORDS
 from .split_messages import Run, Split, SplitReader, abuse_in
+from .tallies import tally_key
 
 _JOINABLE = {"allow", "warn"}
 
@@ -46,10 +47,14 @@ class Batch:
         return verdicts
 
     def _offenders_keys(self) -> list[str]:
-        events = [each.event for each in self._arrivals if each.alone.effects]
+        offences = [each for each in self._arrivals if each.alone.effects]
+        events = [each.event for each in offences]
         players = {(event.community, event.author) for event in events}
         places = {(event.community, event.channel) for event in events}
         keys = [self._store.key(RECORDS, *player) for player in players]
+        days = {(each.event.community, each.at // DAY * DAY) for each in offences}
+        expires = self._transaction.now + self._store.retention
+        keys += [tally_key(self._store, *day, expires) for day in days]
         return keys + [key for place in places for key in raids.keys_for(self._store, *place)]
 
     def _update_contexts(self, by_context: dict[str, list[Arrival]]) -> None:

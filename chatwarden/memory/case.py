@@ -11,6 +11,8 @@ from ..store.store import Shelf, Transaction
 from ..verdicts import Span, Verdict
 from . import lists
 from .arrival import Arrival
+from .ranking import lists_for, place_of
+from .tallies import recount
 
 _MOST_REVISIONS = 20
 VIEWS = ("urgent", "waiting", "decided")
@@ -78,6 +80,9 @@ class Case(msgspec.Struct, omit_defaults=True):
     history: list[Entry] = []
     # What a door keeps for itself, such as where it posted the case.
     notes: dict[str, str] = {}
+    # Its place in the queue and its cell in the tallies, as last saved. Release 0.2 kept neither.
+    queued: str = ""
+    counted: str | None = None
 
     @property
     def latest(self) -> Evidence | None:
@@ -133,6 +138,7 @@ def new_case(transaction: Transaction, case_id: str, arrival: Arrival, topic: st
         created_at=to_datetime(now),
         expires_at=to_datetime(now + store.retention),
         shadow=arrival.shadow,
+        counted="",
     )
     key = store.key(CASES, case_id)
     transaction.add_to(lists.cases(store, case.community, "all"), key, store.retention)
@@ -150,8 +156,14 @@ def save_case(transaction: Transaction, case: Case) -> None:
     store = transaction.store
     key, lifetime = store.key(CASES, case.id), case.expires_at.timestamp() - transaction.now
     transaction.put(key, case, lifetime)
+    recount(transaction, case)
     if not case.history:
         return
+    for name in lists_for(store, case.community, case.queued):
+        transaction.take_off(name, key)
+    case.queued = place_of(case)
+    for name in lists_for(store, case.community, case.queued):
+        transaction.add_to(name, key, lifetime)
     for view in VIEWS:
         name = lists.cases(store, case.community, view)
         if view == _view_of(case):

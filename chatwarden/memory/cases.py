@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 
 from ..errors import CaseError
@@ -17,7 +17,7 @@ from .communities import Communities
 from .record import load_record
 from .rulings import Ruling, apply_ruling, check_note, open_again
 
-_TOXIC_LABELS = [str(label) for label in LABELS if label is not Label.NON_TOXIC]
+TOXIC_LABELS = [str(label) for label in LABELS if label is not Label.NON_TOXIC]
 
 
 class Cases:
@@ -31,38 +31,41 @@ class Cases:
 
     def find(self, community: str | None = None, status: Status | None = None) -> Iterator[Case]:
         """Open cases come urgent first, then oldest first. Others come newest first."""
-        communities = Communities(self._store).ids() if community is None else [community]
-        is_queue = status is Status.OPEN
-        views = ["urgent", "waiting"] if is_queue else ["all"]
-        if status in {Status.UPHELD, Status.OVERTURNED}:
-            views = ["decided"]
-        found = chain.from_iterable(
-            heapq.merge(
-                *(
-                    self._on(lists.cases(self._store, each, view), not is_queue)
-                    for each in communities
-                ),
-                key=attrgetter("created_at"),
-                reverse=not is_queue,
-            )
-            for view in views
-        )
+        if status is Status.OPEN:
+            views = (self._merged(community, view, False) for view in ("urgent", "waiting"))
+            found: Iterator[Case] = chain.from_iterable(views)
+        else:
+            found = self.newest(community, decided=status in {Status.UPHELD, Status.OVERTURNED})
         return (case for case in found if status in {None, case.status})
+
+    def newest(self, community: str | None = None, *, decided: bool = False) -> Iterator[Case]:
+        return self._merged(community, "decided" if decided else "all", True)
+
+    def _merged(self, community: str | None, view: str, newest_first: bool) -> Iterator[Case]:
+        communities = Communities(self._store).ids() if community is None else [community]
+        return heapq.merge(
+            *(self._on(lists.cases(self._store, each, view), newest_first) for each in communities),
+            key=attrgetter("created_at"),
+            reverse=newest_first,
+        )
 
     def count_open(self, community: str) -> int:
         views = (lists.cases(self._store, community, view) for view in ("urgent", "waiting"))
         return sum(map(self._store.backend.count, views))
 
-    def of_player(self, community: str, player: str) -> list[Case]:
-        """The cases of a player and of the accounts linked to them, newest first."""
-        accounts = load_record(Transaction(self._store), community, player).accounts
-        found = [
-            case
-            for account in accounts
-            for case in self._on(lists.naming(self._store, community, account), True)
-            if case.author == account
-        ]
-        return sorted(found, key=attrgetter("created_at"), reverse=True)
+    def of_player(
+        self, community: str, player: str, most: int | None = None, *, on_record: bool = False
+    ) -> list[Case]:
+        """The cases of a player and of the accounts linked to them, newest first.
+
+        Having needed support is no part of a record, so `on_record` leaves that out.
+        """
+        found: list[Case] = []
+        for account in load_record(Transaction(self._store), community, player).accounts:
+            naming = self._on(lists.naming(self._store, community, account), True)
+            own = (case for case in naming if case.author == account)
+            found += islice((c for c in own if not on_record or c.topic != "self_harm"), most)
+        return sorted(found, key=attrgetter("created_at"), reverse=True)[:most]
 
     def members(self, raid: Case) -> list[Case]:
         """The case of each message in a raid."""
@@ -83,8 +86,8 @@ class Cases:
         community: str | None = None,
     ) -> Case:
         """The message or name was unacceptable. What was only reported is now hidden and struck."""
-        if label is not None and label not in _TOXIC_LABELS:
-            raise CaseError(f"The label names no class. {suggest(label, _TOXIC_LABELS)}")
+        if label is not None and label not in TOXIC_LABELS:
+            raise CaseError(f"The label names no class. {suggest(label, TOXIC_LABELS)}")
         if not 0 <= timeout_minutes <= LONGEST_TIMEOUT_MINUTES:
             raise CaseError(
                 f"A timeout has at most {LONGEST_TIMEOUT_MINUTES:,} minutes. Correct it."

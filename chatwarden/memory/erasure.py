@@ -12,6 +12,7 @@ from .case import CASES, VIEWS, Case, save_case
 from .communities import NAMES, SETTINGS
 from .context import CONTEXTS, LIFETIME
 from .outbox import ANNOUNCEMENTS
+from .ranking import lists_for
 from .record import RECORDS, load_record
 
 _PAGE = 500
@@ -48,7 +49,8 @@ def forget_player(store: Store, player: str, communities: Iterable[str]) -> Eras
 
 def forget_community(store: Store, community: str) -> None:
     """Its short-term context is left to expire, within minutes."""
-    for name in lists.cases(store, community, "all"), lists.belongings(store, community):
+    _empty(store, lists.cases(store, community, "all"), _remove_document)
+    for name in lists.belongings(store, community), lists.tallies(store, community):
         _empty(store, name, _remove_document)
 
     def work(transaction: Transaction) -> None:
@@ -108,6 +110,7 @@ def _remove_document(transaction: Transaction, key: str) -> Case | None:
     names: list[str] = []
     if CASES.holds(key) and (case := transaction.get(CASES, key)):
         names = [lists.cases(store, case.community, view) for view in ("all", *VIEWS)]
+        names += lists_for(store, case.community, case.queued)
         names += [lists.raid_members(store, case.raid)] if case.raid else []
         names += [lists.naming(store, case.community, each) for each in case.people]
     elif ANNOUNCEMENTS.holds(key) and (announcement := transaction.get(ANNOUNCEMENTS, key)):

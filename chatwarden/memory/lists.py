@@ -12,6 +12,15 @@ def cases(store: Store, community: str, view: str) -> str:
     return store.list_name("cases", community, view)
 
 
+def queue(store: Store, community: str | None, place: str) -> str:
+    """The open cases of one gravity and lane, in one community or in all."""
+    return store.list_name("queue", community, place)
+
+
+def tallies(store: Store, community: str) -> str:
+    return store.list_name("tallies", community)
+
+
 def raid_members(store: Store, raid: str) -> str:
     return store.list_name("raid", raid)
 

@@ -11,6 +11,7 @@ from .cases import Cases
 from .communities import Communities
 from .marks import Marks
 from .outbox import Outbox
+from .overview import Overview
 from .players import Players
 
 
@@ -24,6 +25,7 @@ class Memory:
         self.cases = Cases(store)
         self.outbox = Outbox(store)
         self.marks = Marks(store)
+        self.overview = Overview(store)
 
     def forget_player(self, player: str, community: str | None = None) -> erasure.Erased:
         """Erase a player, and the accounts linked to them, in one community or in all."""

@@ -1,10 +1,11 @@
 """A player's record in one community."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 import msgspec
 
-from ..clock import DAY
+from ..clock import DAY, to_datetime
 from ..policy.strikes import Sanction, Scale, Step, Strike, points_at, step_set_off, worth
 from ..store.backend import FOREVER
 from ..store.store import Shelf, Transaction
@@ -14,6 +15,16 @@ _MOST_STRIKES = 100
 _MOST_SANCTIONS = 12
 # By then a strike is worth a thousandth.
 HALF_LIVES_KEPT = 10
+
+
+class Standing(msgspec.Struct, frozen=True):
+    """A record in brief, at one moment."""
+
+    points: float
+    strikes: int
+    # These do not count.
+    shadow_strikes: int
+    timed_out_until: datetime | None
 
 
 class Record(msgspec.Struct, omit_defaults=True):
@@ -35,6 +46,11 @@ class Record(msgspec.Struct, omit_defaults=True):
             for each in self.sanctions
             if each.step.timeout_minutes and each.until > at and not each.strike.shadow
         ]
+
+    def standing(self, at: float) -> Standing:
+        in_shadow = sum(strike.shadow for strike in self.strikes)
+        until = max((to_datetime(each.until) for each in self.timeouts(at)), default=None)
+        return Standing(round(self.points(at), 1), len(self.strikes) - in_shadow, in_shadow, until)
 
     def add(self, strike: Strike) -> bool:
         """Count a message once, at its worst. Return whether the record has grown."""

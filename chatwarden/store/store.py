@@ -18,7 +18,8 @@ Document = TypeVar("Document")
 Result = TypeVar("Result")
 
 _SECONDS_OF_CONFLICT = 30
-_PAGE = 1000
+# Most readers want only the first few.
+_FIRST_PAGE, _LARGEST_PAGE = 64, 1000
 _encode = msgspec.json.Encoder().encode
 
 
@@ -96,12 +97,12 @@ class Store:
 
     def keys_on(self, name: str, *, newest_first: bool = False) -> Iterator[list[str]]:
         """Yield a list's keys a page at a time. Some of their documents may be gone."""
-        start = 0
-        while page := self.backend.listed(name, start, _PAGE, newest_first=newest_first):
+        start, size = 0, _FIRST_PAGE
+        while page := self.backend.listed(name, start, size, newest_first=newest_first):
             yield page
-            if len(page) < _PAGE:
+            if len(page) < size:
                 return
-            start += _PAGE
+            start, size = start + size, min(4 * size, _LARGEST_PAGE)
 
     def read(self, shelf: Shelf[Document], keys: Iterable[str]) -> list[Document]:
         """Return those of the documents that exist."""

@@ -6,6 +6,7 @@ import time
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import redis
@@ -75,6 +76,25 @@ def test_cases_and_the_outbox_are_whole(chat):
         "reported",
     ]
     assert chat.memory.forget_player("ann").cases == 5
+
+
+def test_its_cases_join_the_queue_and_the_counts_once(chat, monkeypatch):
+    # A case holds its own expiry, which the fixture cannot move.
+    clock = SimpleNamespace(time=lambda: NOON.timestamp() + 3600, monotonic=time.monotonic)
+    monkeypatch.setattr("chatwarden.store.store.time", clock)
+    cases, overview = chat.memory.cases, chat.memory.overview
+    cases.overturn(cases.of_player("eu", "ann")[-1].id, "mod")
+    chat.threaten("new", community="eu")
+    before = {case.id: (case.status, case.evidence, case.history) for case in cases.find()}
+
+    overview.catch_up()
+    overview.catch_up()
+
+    queue, counts = overview.queue("eu").cases, overview.counts()
+    assert [case.topic for case in queue] == ["self_harm", "threat", "raid", "report"]
+    assert counts.total() == len(before) - 1
+    assert sum(size for cell, size in counts.items() if cell.outcome == "overturned") == 2
+    assert {case.id: (case.status, case.evidence, case.history) for case in cases.find()} == before
 
 
 def test_identities_context_and_raids_carry_on(chat):
