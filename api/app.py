@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
+from .console.app import mount_console
 from .keys import Keys
 from .limits import LARGEST_BODY
 from .service import Service
@@ -20,4 +21,5 @@ def create_app(service: Service, keys: Keys) -> FastAPI:
         # Traces would hold `?key=`, and what failed validation.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
+    mount_console(app, service, keys)
     return app

@@ -1,0 +1,1 @@
+"""The review console: pages for moderators, made on the server."""
