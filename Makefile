@@ -26,6 +26,7 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.context $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.memory $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.stream $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.api $(DATA_OPTION)
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up

@@ -1,23 +1,43 @@
 """Puts the routes together."""
 
+from functools import cache
 from importlib.metadata import version
 
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 
+from . import cases, judging, moderations, monitoring, players
+from .endpoints import Server
 from .keys import Keys
 from .limits import LARGEST_BODY
+from .perspective import languages
+from .perspective import routes as perspective
+from .reference import describe
 from .service import Service
+from .trouble import TroubleLog
+
+_GROUPS = [
+    module.endpoints for module in (judging, players, cases, perspective, moderations, monitoring)
+]
 
 
 def create_app(service: Service, keys: Keys) -> FastAPI:
     """Each route checks its own caller: nothing here guards what is added to the app."""
-    app = FastAPI(
+    server = Server(service, keys, TroubleLog())
+    # Now, or the first comment would hold up every other request.
+    languages.identifier()
+    # The page at /docs takes keys, so it must load no script from elsewhere.
+    app = FastAPIOffline(
         title="chatwarden",
         version=version("chatwarden"),
+        routes=[endpoint.route(server) for group in _GROUPS for endpoint in group],
         lifespan=lambda _: service.running(),
-        openapi_url=None,
+        redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None},
         max_body_size=LARGEST_BODY,
         # Traces would hold `?key=`, and what failed validation.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
+    app.openapi = cache(lambda: describe(_GROUPS, app.title, app.version))  # type: ignore[method-assign]
     return app

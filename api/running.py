@@ -1,5 +1,6 @@
 """Starts the server."""
 
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -58,6 +59,8 @@ def serve(listener: socket.socket, recording: RecordingWarden, keys: Keys) -> No
     """Work until SIGTERM or SIGINT, then finish the requests that have begun."""
     server = server_for(Service(recording), keys)
     collect_rarely()
+    # When it has stopped, uvicorn raises the signal again, which would leave the store open.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         server.run([listener])
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from chatwarden.scoring.runtime import usable_cores
 from chatwarden.training.metrics import markdown_table
@@ -26,6 +27,10 @@ def seconds(call: Callable[[], object]) -> float:
     started = time.perf_counter()
     call()
     return time.perf_counter() - started
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True)))
 
 
 def latency(call: Callable[[str], object], texts: Iterable[str]) -> str:

@@ -31,7 +31,7 @@ from services.redis import Redis
 from services.triton import Triton
 
 from .matches import endless_chat
-from .measure import COMMAND, print_table, seconds
+from .measure import COMMAND, cpu_seconds, print_table, seconds
 
 _PEER_EVENTS = 1500
 _LATENCY_SECONDS = 15
@@ -77,10 +77,6 @@ async def _peer_rate(settings: Settings, events: list[Event]) -> float:
         return len(events) / (time.perf_counter() - started)
 
 
-def _cpu_seconds(process: psutil.Process) -> float:
-    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True)))
-
-
 async def _peak_megabytes(load: Load, chat: Iterator[Event], events: int, *options: str) -> float:
     """The backlog is all there before the worker starts."""
     running = asyncio.create_task(_run(load, chat, events))
@@ -104,10 +100,10 @@ async def _speed(
     for _ in range(_ROUNDS):
         sample = list(islice(chat, events))
         engine.append(events / seconds(partial(warden.check_events, sample)))
-        before = {part: _cpu_seconds(process) for part, process in parts.items()}
+        before = {part: cpu_seconds(process) for part, process in parts.items()}
         stream.append((await _run(load, iter(sample), events)).throughput)
         for part, process in parts.items():
-            spent[part] += _cpu_seconds(process) - before[part]
+            spent[part] += cpu_seconds(process) - before[part]
     top, own = median(stream), median(engine)
     yield "a second", f"{top:,.0f}: {top / peer:.0f}× the peer, {top / own:.0%} of {own:,.0f} alone"
     costs = (f"{part} {1e6 * cpu / events / _ROUNDS:.0f}" for part, cpu in spent.items())

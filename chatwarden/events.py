@@ -12,6 +12,8 @@ from .errors import EventError
 Kind = Literal["chat", "name"]
 
 LONGEST_TEXT: dict[Kind, int] = {"chat": 25_000, "name": 200}
+# A verdict repeats the ids in each effect, and must still fit in a Kafka record.
+LONGEST_ID = 512
 DEFAULT_COMMUNITY = "default"
 
 _ID_FIELDS = ("id", "community", "channel", "author")
@@ -47,6 +49,12 @@ class Event(msgspec.Struct, frozen=True, gc=False):
 
 def is_from_discord(source: str | None) -> bool:
     return source is not None and source.strip().lower() == "discord"
+
+
+def check_ids(event: Event) -> None:
+    for name in _ID_FIELDS:
+        if len(getattr(event, name) or "") > LONGEST_ID:
+            raise EventError(f"`{name}` has over {LONGEST_ID} characters. Shorten it.")
 
 
 def parse_event(fields: Mapping[str, Any]) -> Event:

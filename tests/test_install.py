@@ -72,7 +72,7 @@ def test_the_wheel_holds_every_module_and_script(installed):
         file
         for part, place in parts.items()
         for file in (CHECKOUT / part).rglob("*")
-        if file.suffix in {".py", ".lua"}
+        if file.suffix in {".py", ".lua", ".txt"}
         and not Path(where.strip(), place, file.relative_to(CHECKOUT / part)).exists()
     ]
 

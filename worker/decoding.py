@@ -7,11 +7,9 @@ import msgspec
 
 from chatwarden.clock import EPOCH
 from chatwarden.errors import EventError
-from chatwarden.events import Event, Kind, parse_event
+from chatwarden.events import LONGEST_ID, Event, Kind, check_ids, parse_event
 
 LARGEST_RECORD = 1_000_000
-# A verdict repeats the ids in each effect, and must still fit in a record.
-LONGEST_ID = 512
 
 _LATEST_MS = 253_402_300_799_000
 _decode = msgspec.json.Decoder().decode
@@ -42,9 +40,7 @@ def _event(record: Any, kind: Kind) -> Event:
         fields["sent_at"] = EPOCH + timedelta(milliseconds=record.timestamp)
     event = parse_event(fields)
     if len(record.value) > LONGEST_ID:
-        for name in "id", "community", "channel", "author":
-            if len(getattr(event, name) or "") > LONGEST_ID:
-                raise EventError(f"`{name}` has over {LONGEST_ID} characters. Shorten it.")
+        check_ids(event)
     return event
 
 

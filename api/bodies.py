@@ -1,0 +1,67 @@
+"""From a request's bytes to values, or to one line that says what is wrong."""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+
+from . import limits
+from .errors import InvalidRequestError, RefusedError
+
+Value = TypeVar("Value")
+
+_SURROGATE = re.compile(rb"(?i)\\ud[89a-f]")
+# An escaped backslash, a whole pair, or half of one.
+_ESCAPES = re.compile(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][\da-f]{2}")
+
+
+async def read_body(request: Request) -> bytes:
+    size, chunks = 0, []
+    _check_size(int(request.headers.get("content-length", 0)))
+    try:
+        async for chunk in request.stream():
+            _check_size(size := size + len(chunk))
+            chunks.append(chunk)
+    except ClientDisconnect:
+        raise InvalidRequestError("The body was cut short. Send it again.") from None
+    return b"".join(chunks)
+
+
+def without_half_characters(json: bytes) -> bytes:
+    """A game that cuts chat to a length may cut an emoji in two. It must still be judged."""
+    if not _SURROGATE.search(json):
+        return json
+    return _ESCAPES.sub(lambda escape: escape[1] or rb"\ufffd", json)
+
+
+def _check_size(size: int) -> None:
+    if size > limits.LARGEST_BODY:
+        message = f"The body has over {limits.LARGEST_BODY:,} bytes. Send a smaller one."
+        raise RefusedError(413, "too_large", message)
+
+
+def decode(body: bytes, kind: type[Value]) -> Value:
+    """No body is an empty object."""
+    try:
+        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf") or b"{}", type=kind)
+    except msgspec.ValidationError as error:
+        raise _invalid(error) from None
+    except msgspec.DecodeError as error:
+        raise InvalidRequestError(f"{error}. Send a JSON object.") from None
+    except UnicodeError:
+        raise InvalidRequestError("The body is not UTF-8. Send it as UTF-8.") from None
+    except RecursionError:
+        raise InvalidRequestError("The JSON is nested too deeply. Flatten it.") from None
+
+
+def convert(fields: Any, kind: type[Value]) -> Value:
+    """Takes "true" for true and "5" for 5."""
+    try:
+        return msgspec.convert(fields, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise _invalid(error) from None
+
+
+def _invalid(error: msgspec.ValidationError) -> InvalidRequestError:
+    return InvalidRequestError(f"{str(error)[:300].replace('$.', '')}. See /docs, and correct it.")

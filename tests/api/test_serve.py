@@ -1,0 +1,96 @@
+"""The real command, and its keys."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from chatwarden.api.keys import Role, configured_keys, load_keys
+from chatwarden.errors import SettingsError
+from chatwarden.memory import temporary_memory
+from chatwarden.settings import Settings
+from tests.api.server import INSULT, Client, comment
+
+KEY = re.compile(r"[0-9a-f]{64}")
+
+
+def test_it_starts_with_no_set_up_and_its_log_holds_no_key_and_no_text(tmp_path):
+    command = [sys.executable, "-m", "chatwarden", "serve", "--port", "0", "--store", "store.db"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ, **pipes) as process:
+        try:
+            shown = ""
+            while line := process.stdout.readline():
+                shown += line
+                if "Listening" in line:
+                    break
+            url = re.search(r"http://127\.0\.0\.1:\d+", shown)[0]
+            game, moderator = (Client(url, key) for key in KEY.findall(shown))
+            game.say(INSULT, author="p-42")
+            game.post("/v1/events", {"text": INSULT, "kind": INSULT})
+            game.post("/v1alpha1/comments:analyze", comment(INSULT), key=game.key)
+            game.post("/v1alpha1/nowhere", key=game.key)
+            with socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2]))) as raw:
+                raw.sendall(f"POST /?key={game.key} {INSULT}\r\n\r\n".encode())
+                assert b"400" in raw.recv(100)
+            assert game.get("/v1/cases").status_code == 403
+            assert INSULT in moderator.get("/v1/cases", status="all").text
+        finally:
+            process.send_signal(signal.SIGTERM)
+        log = "".join(process.communicate())
+
+    assert process.returncode == 0
+    assert "Invalid HTTP request" in log
+    held = log.encode() + b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert [it for it in (game.key, moderator.key, INSULT, "p-42") if it.encode() in held] == []
+
+
+def test_a_port_that_is_taken_gets_one_line_and_makes_no_keys(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = cli("serve", "--port", taken.getsockname()[1])
+
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.count("\n") == 1
+    assert "--port" in result.stderr
+
+
+def test_a_made_key_is_shown_once_and_lasts_until_it_is_replaced():
+    with temporary_memory() as memory:
+
+        def start(renew=False, **settings):
+            shown = []
+            keys = load_keys(Settings(**settings), memory.store, shown.append, renew=renew)
+            return keys, KEY.findall(" ".join(shown))
+
+        _, (game, moderator) = start()
+        keys, shown = start()
+        assert shown == []
+        assert [keys.identify(key).role for key in (game, moderator)] == list(Role)
+
+        keys, _ = start(api_key="one, two")
+        assert keys.identify(game) is None
+        assert keys.identify("two").role is Role.GAME
+
+        keys, (new, _) = start(renew=True)
+        assert (keys.identify(game), keys.identify(moderator)) == (None, None)
+        assert start()[0].identify(new)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"moderator_keys": "secret"},
+        {"moderator_keys": "day:secret,night:secret"},
+        {"moderator_keys": "day:secret", "api_key": "secret"},
+        {"api_key": "secreté"},
+    ],
+)
+def test_unusable_keys_are_refused_and_not_quoted(settings):
+    with pytest.raises(SettingsError, match="openssl") as caught:
+        configured_keys(Settings(**settings))
+
+    assert "secret" not in str(caught.value)
