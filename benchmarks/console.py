@@ -26,12 +26,12 @@ from services.redis import Redis
 from .measure import COMMAND, print_table, seconds
 
 _KEY = secrets.token_hex(32)
-# Each leaves a case, and half of the cases wait for a person.
-_TEXTS: list[tuple[str, Kind]] = [
-    *3 * [("you are a useless idiot", "chat")],
-    *2 * [("i will find where you live and hurt your family", "chat")],
-    ("Admin Sam", "name"),
-]
+# With their weights. Each leaves a case, and half of the cases wait for a person.
+_TEXTS: dict[tuple[str, Kind], int] = {
+    ("you are a useless idiot", "chat"): 3,
+    ("i will find where you live and hurt your family", "chat"): 2,
+    ("Admin Sam", "name"): 1,
+}
 _DAYS = 30
 _REPEATS = 5
 
@@ -39,15 +39,15 @@ _REPEATS = 5
 def _fill(store: str, cases: int, communities: int) -> int:
     """Return how many of them wait."""
     lot, now, events = random.Random(0), time.time(), []
-    for number in range(cases):
-        text, kind = lot.choice(_TEXTS)
+    for number, (text, kind) in enumerate(lot.choices([*_TEXTS], [*_TEXTS.values()], k=cases)):
         sent_at = to_datetime(now - _DAYS * DAY * (1 - number / cases))
         where = f"c{number % communities}", f"match-{number // 100}"
         events.append(Event(text, str(number), kind, *where, f"p{number % 5000}", sent_at))
     with open_memory(store) as memory:
         RecordingWarden(memory).check_events(events)
         for event in lot.sample(events, cases // 50):
-            lot.choice([memory.cases.uphold, memory.cases.overturn])(case_id(event), "benchmark")
+            decide = memory.cases.overturn if lot.random() < 0.2 else memory.cases.uphold
+            decide(case_id(event), "benchmark")
         return sum(memory.overview.queue(most=0).waiting.values())
 
 

@@ -11,7 +11,7 @@ _MOST_ADDRESSES = 100_000
 
 class Guesses:
     def __init__(self) -> None:
-        self._by_address = TTLCache[str, int](_MOST_ADDRESSES, PAUSE_SECONDS)
+        self._by_address: TTLCache[str, int] = TTLCache(_MOST_ADDRESSES, PAUSE_SECONDS)
         self._lock = Lock()
 
     def admit(self, address: str) -> bool:

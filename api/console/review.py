@@ -124,7 +124,8 @@ def _details(memory: Memory, case: Case) -> dict[str, object]:
     return {
         "standing": standing,
         "others": others,
-        "members": memory.cases.members(case) if case.topic == "raid" else [],
+        "members": memory.cases.members(case, PAGE_SIZE),
+        "raid_size": memory.cases.count_members(case),
         "labels": TOXIC_LABELS,
         "timeouts": _TIMEOUT_MINUTES,
         "longest_note": LONGEST_NOTE,

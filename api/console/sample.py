@@ -58,14 +58,19 @@ def record_sample(recording: RecordingWarden, texts: dict[Kind, list[str]]) -> N
         script.say(f"{_RAID} {number}", 70 + number, 9 * _MINUTE - number)
     for number, name in enumerate(_NAMES):
         script.say(name, 80 + number, 6 * _MINUTE, "name")
-    banter = script.say("you absolute idiot, that was brilliant", 57, 5 * _MINUTE)
-    # A policy that lets it pass leaves nothing to appeal.
-    with suppress(CaseError):
-        script.cases.appeal(
-            banter, "p-57", note="That is my brother, and he had just won the game."
-        )
+    script.say("stop feeding, noob", 57, 2 * DAY)
+    _record_appeal(script)
     taunt = script.event("nice one, maybe try the tutorial again", 61, 3 * _MINUTE)
     recording.report(taunt, "p-64", "They say this after every round.")
+
+
+def _record_appeal(script: _Script) -> None:
+    """Banter that the model or the policy lets pass leaves nothing to appeal."""
+    for text in "you absolute idiot, that was brilliant", _INSULTS[0]:
+        with suppress(CaseError):
+            plea = "That is my brother, and he had just won the game."
+            script.cases.appeal(script.say(text, 57, 5 * _MINUTE), "p-57", note=plea)
+            return
 
 
 def _record_past(script: _Script, texts: dict[Kind, list[str]]) -> None:

@@ -67,9 +67,12 @@ class Cases:
             found += islice((c for c in own if not on_record or c.topic != "self_harm"), most)
         return sorted(found, key=attrgetter("created_at"), reverse=True)[:most]
 
-    def members(self, raid: Case) -> list[Case]:
+    def members(self, raid: Case, most: int | None = None) -> list[Case]:
         """The case of each message in a raid."""
-        return list(self._on(lists.raid_members(self._store, raid.id), False))
+        return list(islice(self._on(lists.raid_members(self._store, raid.id), False), most))
+
+    def count_members(self, raid: Case) -> int:
+        return self._store.backend.count(lists.raid_members(self._store, raid.id))
 
     def _on(self, name: str, newest_first: bool) -> Iterator[Case]:
         for page in self._store.keys_on(name, newest_first=newest_first):

@@ -5,8 +5,8 @@ import sys
 
 from chatwarden.clock import DAY
 from chatwarden.memory import RecordingWarden, case_id, open_memory
-from tests.console.browsing import KEY, click, press, submit_key, texts
-from tests.memory.conftest import INSULT
+from tests.console.browsing import KEY, click, press, sign_in, submit_key, texts
+from tests.memory.conftest import INSULT, THREAT
 
 MARKUP = "\"'></textarea><img src=x><b id=x>{{ 7*7 }}&amp;/?#"
 
@@ -31,6 +31,19 @@ def test_an_empty_store_says_what_to_do(page):
     assert page.goto("/console/?case=0123").status == 404
     assert "may have expired" in page.get_by_role("alert").inner_text()
     assert page.goto("/console/?page=none").status == 400
+
+
+def test_cases_that_an_earlier_release_left_are_sorted_in(chat, new_page, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("chatwarden.memory.case.place_of", lambda _: "")
+        chat.threaten()
+    assert chat.memory.overview.queue().cases == []
+
+    page = sign_in(new_page())
+    while page.get_by_text("still being sorted in").is_visible():
+        page.reload()
+
+    assert texts(page, ".list .said") == [THREAT]
 
 
 def test_a_players_history_leaves_out_self_harm_and_offers_a_pardon(chat, page):

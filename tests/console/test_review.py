@@ -1,7 +1,7 @@
 import pytest
 
 from chatwarden.memory import case_id
-from tests.console.browsing import OTHER_KEY, click, press, sign_in, texts
+from tests.console.browsing import GAME_KEY, OTHER_KEY, click, press, sign_in, texts
 from tests.memory.conftest import INSULT, THREAT
 
 
@@ -27,7 +27,7 @@ def test_the_queue_is_worst_first_with_the_offending_words_marked(chat, page):
     assert texts(page, ".history q") == ["a quote"]
 
 
-def test_keys_decide_and_each_decision_reaches_the_outbox_under_the_moderators_name(chat, page):
+def test_keys_decide_and_each_decision_reaches_the_game_under_the_moderators_name(chat, page):
     first, second = (case_id(chat.threaten(player)) for player in ("ann", "bob"))
     name = case_id(chat.say("Admin Sam", "cy", kind="name"))
     page.reload()
@@ -44,14 +44,16 @@ def test_keys_decide_and_each_decision_reaches_the_outbox_under_the_moderators_n
     page.get_by_label("class").select_option("Hate")
     click(page, "Uphold")
 
+    feed = page.request.get("/v1/decisions", headers={"Authorization": f"Bearer {GAME_KEY}"})
     announced = [
-        (each.case, each.by, [effect.type for effect in each.effects])
-        for each in chat.memory.outbox.after(0)
+        (each["case"], [effect["type"] for effect in each["effects"]])
+        for each in feed.json()["decisions"]
     ]
+    assert {each.by for each in chat.memory.outbox.take("discord")} == {"mod-1"}
     assert announced == [
-        (second, "mod-1", ["restore", "notify"]),
-        (name, "mod-1", ["reject_name", "notify"]),
-        (first, "mod-1", ["timeout", "notify"]),
+        (second, ["restore", "notify"]),
+        (name, ["reject_name", "notify"]),
+        (first, ["timeout", "notify"]),
     ]
     assert chat.memory.cases.get(second).history[-1].note == "our joke"
     assert chat.memory.cases.get(first).label == "hate"
@@ -138,7 +140,7 @@ def test_a_raid_is_decided_at_once_in_its_own_community(chat, page):
 
     page.get_by_label("Community").select_option("eu")
     click(page, "Switch")
-    assert "5 messages from 5 accounts" in texts(page, ".case h3")
+    assert "5 messages in this raid" in texts(page, ".case h3")
     click(page, "Overturn")
 
     assert chat.announced().count("restore") == 5
