@@ -129,6 +129,38 @@ services:
       DISCORD_TOKEN:
     depends_on: *servers
 
+  api:
+    profiles: [api]
+    build: {context: ., target: chatwarden}
+    restart: unless-stopped
+    # Without keys it would make some and show them, and here that means in Docker's logs.
+    entrypoint:
+      - sh
+      - -c
+      - >-
+        : "$${CHATWARDEN_API_KEY:?put one in .env, as docs/api.md shows}"
+        "$${CHATWARDEN_MODERATOR_KEYS:?put them in .env, as docs/api.md shows}";
+        exec chatwarden serve --host 0.0.0.0
+    stop_grace_period: 20s
+    environment:
+      <<: *settings
+      CHATWARDEN_API_KEY:
+      CHATWARDEN_MODERATOR_KEYS:
+    ports:
+      - 127.0.0.1:8080:8080
+    depends_on:
+      redis: {condition: service_healthy}
+      triton: {condition: service_healthy, required: false}
+      triton-gpu: {condition: service_healthy, required: false}
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - from urllib.request import urlopen; urlopen("http://127.0.0.1:8080/health")
+      interval: 10s
+      start_period: 30s
+
 volumes:
   kafka:
   redis:

@@ -7,6 +7,7 @@ request may cost only a fraction of a millisecond.
 import sys
 import time
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
@@ -18,7 +19,7 @@ from starlette.types import Receive, Scope, Send
 
 from .bodies import convert, decode, read_body, without_half_characters
 from .dialects import NATIVE, Dialect
-from .errors import RefusedError, refusal_for
+from .errors import RefusedError, WrongKeyError, refusal_for
 from .keys import Caller, Keys, Role
 from .service import Service
 from .trouble import TroubleLog
@@ -94,8 +95,7 @@ class Endpoint:
         if self.role is None:
             return _NOBODY
         if (caller := keys.identify(self.dialect.key_of(request))) is None:
-            message = "The key is missing or wrong. Send it as `Authorization: Bearer KEY`."
-            raise RefusedError(401, "invalid_api_key", message)
+            raise WrongKeyError
         if self.role is Role.MODERATOR and caller.role is not Role.MODERATOR:
             message = "A game server's key cannot read or decide cases. Use a moderator's key."
             raise RefusedError(403, "forbidden", message)
@@ -111,7 +111,8 @@ class Endpoint:
         return await self.handler(call, **request.path_params, **arguments)
 
 
-class _App(NamedTuple):
+@dataclass
+class _App:
     endpoint: Endpoint
     server: Server
 

@@ -25,6 +25,12 @@ class InvalidRequestError(RefusedError):
         super().__init__(400, "invalid_request", message, **detail)
 
 
+class WrongKeyError(RefusedError):
+    def __init__(self) -> None:
+        message = "The key is missing or wrong. Send it as `Authorization: Bearer KEY`."
+        super().__init__(401, "invalid_api_key", message)
+
+
 class OverloadError(RefusedError):
     """The request was not judged, so it is safe to send again."""
 

@@ -3,12 +3,15 @@
 import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
 
 import msgspec
 
 from chatwarden.events import DEFAULT_COMMUNITY
 from chatwarden.memory import RecordingWarden
+
+from .trouble import TroubleLog
 
 State = Literal["ok", "down"]
 
@@ -26,20 +29,24 @@ class _Probe:
 
     def __init__(self, attempt: Callable[[], object]) -> None:
         self._attempt = attempt
+        # Its own, since a store that hangs ties up the shared ones.
+        self._thread = ThreadPoolExecutor(1)
+        self._troubles = TroubleLog()
         self._latest: asyncio.Future[State] | None = None
         self._fresh_until = 0.0
 
     async def state(self) -> State:
         if not self._latest or (self._latest.done() and time.monotonic() > self._fresh_until):
             self._fresh_until = time.monotonic() + _FRESH_SECONDS
-            self._latest = asyncio.get_running_loop().run_in_executor(None, self._try)
+            self._latest = asyncio.get_running_loop().run_in_executor(self._thread, self._try)
         done, _ = await asyncio.wait([self._latest], timeout=_PATIENCE_SECONDS)
         return done.pop().result() if done else "down"
 
     def _try(self) -> State:
         try:
             self._attempt()
-        except Exception:
+        except Exception as error:
+            self._troubles.note("/health", error)
             return "down"
         return "ok"
 

@@ -12,6 +12,7 @@ from chatwarden.store.backend import FOREVER
 from chatwarden.store.store import Shelf, Store, Transaction
 
 _DIGESTS = Shelf("api_key", str)
+_SHORTEST_SAFE_KEY = 16
 _REMEDY = "Make each key with `openssl rand -hex 32`."
 
 
@@ -38,8 +39,9 @@ def digest_of(key: str) -> str:
 class Keys:
     """Holds digests alone, so the time that a look-up takes says nothing about a key."""
 
-    def __init__(self, callers: dict[str, Caller]) -> None:
+    def __init__(self, callers: dict[str, Caller], warning: str = "") -> None:
         self.by_digest = callers
+        self.warning = warning
 
     def identify(self, key: str) -> Caller | None:
         return self.by_digest.get(digest_of(key))
@@ -61,6 +63,8 @@ def configured_keys(settings: Settings) -> Keys:
         raise SettingsError(
             f"One key is given twice in CHATWARDEN_API_KEY and CHATWARDEN_MODERATOR_KEYS. {_REMEDY}"
         )
+    if any(len(key) < _SHORTEST_SAFE_KEY for key, _ in given):
+        return Keys(callers, f"A key is short enough to be guessed. {_REMEDY}")
     return Keys(callers)
 
 
@@ -68,7 +72,10 @@ def load_keys(
     settings: Settings, store: Store, show: Callable[[str], None], *, renew: bool = False
 ) -> Keys:
     """A role with no key set gets one that is made once, shown once, and stored as a digest."""
-    callers = configured_keys(settings).by_digest
+    configured = configured_keys(settings)
+    if configured.warning:
+        show(configured.warning)
+    callers = configured.by_digest
     for caller, setting in _SETTING_OF.items():
         if all(caller.role is not each.role for each in callers.values()):
             key = secrets.token_hex(32)

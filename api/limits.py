@@ -8,4 +8,4 @@ MOST_WAITING = 10_000
 MOST_CHARACTERS_WAITING = 2_000_000
 LONGEST_WAIT_SECONDS = 10
 # Of the requests that need a thread of their own, such as a report.
-MOST_CALLS_WAITING = 256
+MOST_CALLS_WAITING = 1000

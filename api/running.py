@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from chatwarden.errors import SettingsError
+from chatwarden.errors import ScorerUnavailableError, SettingsError
 from chatwarden.garbage import collect_rarely
 from chatwarden.memory import Memory, RecordingWarden
 from chatwarden.settings import Settings
@@ -33,6 +33,9 @@ def run(
     new_keys: bool = False,
 ) -> None:
     with listen(host, port) as listener, Memory(open_store(settings)) as memory:
+        # Loads the name model, so that chat never waits for that. Triton may come up later.
+        with suppress(ScorerUnavailableError):
+            warden.check_name("Night Owls")
         keys = load_keys(settings, memory.store, show, renew=new_keys)
         show(f"Listening on {url_of(listener)}, with the API's reference at /docs.")
         serve(listener, RecordingWarden(memory, warden), keys)

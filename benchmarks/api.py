@@ -104,8 +104,8 @@ def _batch_rows(
             events = list(islice(chat, count))
             requests = _batches(events, path)
             served = send(server.port, requests, 2).a_second * count / len(requests)
-            engines = [recording.warden, recording][: 1 + is_recorded]
-            rates = (count / seconds(partial(each.check_events, events)) for each in engines)
+            engines = [recording.warden.check_events, recording.check_events][: 1 + is_recorded]
+            rates = (count / seconds(partial(each, events)) for each in engines)
             rounds.append((served, *rates))
         served, *own = map(median, zip(*rounds, strict=True))
         shares = (

@@ -1,6 +1,7 @@
 """Google's batches: `multipart/mixed` both ways, with a raw HTTP message in each part."""
 
 import secrets
+from collections.abc import Iterator
 from email.message import Message
 from http import HTTPStatus
 from http.client import HTTPException, parse_headers
@@ -22,7 +23,7 @@ class Part(NamedTuple):
     request: Request
 
 
-def read_parts(content_type: str, body: bytes, key: str) -> list[Part]:
+def read_parts(content_type: str, body: bytes, key: str) -> Iterator[Part]:
     """`key` serves the parts that have none of their own."""
     envelope = Message()
     envelope["Content-Type"] = content_type
@@ -34,7 +35,7 @@ def read_parts(content_type: str, body: bytes, key: str) -> list[Part]:
         raise InvalidRequestError(_MALFORMED)
     check_batch_size(len(pieces) - 1)
     try:
-        return [_read_part(BytesIO(piece), key) for piece in pieces[1:]]
+        yield from (_read_part(BytesIO(piece), key) for piece in pieces[1:])
     except (HTTPException, ValueError):
         raise InvalidRequestError(_MALFORMED) from None
 

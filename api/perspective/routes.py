@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from ..bodies import read_body
 from ..endpoints import Call, Endpoints, as_json
-from ..errors import InvalidRequestError
+from ..errors import InvalidRequestError, WrongKeyError
 from ..keys import Role
 from .analysis import analyse
 from .dialect import GOOGLE, key_of
@@ -79,7 +79,11 @@ async def answer_batch(call: Call) -> Annotated[Response, MULTIPART]:
     """
     request = call.request
     content_type, body = request.headers.get("content-type", ""), await read_body(request)
-    parts = await call.service.call(read_parts, content_type, body, key_of(request))
+    unread = read_parts(content_type, body, key_of(request))
+    # Google's client puts the key in the parts. A stranger gets no more than one of them read.
+    if not call.server.keys.identify(key_of((first := next(unread)).request)):
+        raise WrongKeyError
+    parts = [first, *await call.service.call(lambda: list(unread))]
     replies = await asyncio.gather(*(_answer_part(call, part.request) for part in parts))
     return join_replies(parts, replies)
 

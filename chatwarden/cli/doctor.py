@@ -35,6 +35,8 @@ def doctor(
         **_scoring_checks(settings),
         "store": lambda: _try_store(settings.store),
     }
+    if settings.api_key or settings.moderator_keys:
+        checks["API keys"] = lambda: _try_keys(settings)
     failed = []
     for name, run in checks.items():
         try:
@@ -62,6 +64,14 @@ def _try_store(store: str) -> str:
         return (
             f"{memory.store.backend.name}, key right, {len(memory.communities.ids())} communities"
         )
+
+
+def _try_keys(settings: Settings) -> str:
+    from chatwarden.api.keys import configured_keys
+
+    keys = configured_keys(settings)
+    names = ", ".join(dict.fromkeys(caller.name for caller in keys.by_digest.values()))
+    return f"set for {names}. {keys.warning}".removesuffix(". ")
 
 
 def _scoring_checks(settings: Settings) -> dict[str, Callable[[], str]]:

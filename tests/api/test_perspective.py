@@ -204,10 +204,10 @@ def test_each_part_of_a_batch_gets_its_own_answer(google, analyze):
 def test_a_wrong_key_fails_alone_and_in_a_batch(api):
     with Client(api.url, "wrong").perspective() as client:
         alone = error_of(client.comments().analyze(body=comment("gg")).execute)
-        (_, in_batch) = run_batch(client, {"one": comment("gg")})["one"]
+        in_batch = error_of(run_batch, client, {"one": comment("gg")})
 
     assert alone["message"].startswith("API key not valid.")
-    assert in_batch.reason == alone["message"]
+    assert in_batch == alone
 
 
 def send_batch(api, body):
@@ -217,12 +217,13 @@ def send_batch(api, body):
 
 def test_a_batch_lends_its_key_to_perspectives_paths_alone(api):
     part = "--b\r\nContent-ID: <x>\r\n\r\nPOST {} HTTP/1.1\r\n\r\n" + "{}\r\n"
-    parts = (part.format(path, json.dumps(comment("gg"))) for path in (ANALYZE, "/batch"))
+    paths = ANALYZE, "/batch", f"{ANALYZE}?key=wrong"
+    parts = (part.format(path, json.dumps(comment("gg"))) for path in paths)
 
     reply = send_batch(api, "".join(parts) + "--b--")
 
     statuses = [line for line in reply.text.splitlines() if line.startswith("HTTP/")]
-    assert statuses == ["HTTP/1.1 200 OK", "HTTP/1.1 400 Bad Request"]
+    assert statuses == ["HTTP/1.1 200 OK", *["HTTP/1.1 400 Bad Request"] * 2]
 
 
 @pytest.mark.parametrize(

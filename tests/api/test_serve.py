@@ -1,6 +1,5 @@
 """The real command, and its keys."""
 
-import os
 import re
 import signal
 import socket
@@ -21,7 +20,7 @@ KEY = re.compile(r"[0-9a-f]{64}")
 def test_it_starts_with_no_set_up_and_its_log_holds_no_key_and_no_text(tmp_path):
     command = [sys.executable, "-m", "chatwarden", "serve", "--port", "0", "--store", "store.db"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ, **pipes) as process:
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
         try:
             shown = ""
             while line := process.stdout.readline():
@@ -56,6 +55,15 @@ def test_a_port_that_is_taken_gets_one_line_and_makes_no_keys(cli):
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.count("\n") == 1
     assert "--port" in result.stderr
+
+
+def test_doctor_names_who_has_a_key_and_warns_of_a_short_one(cli):
+    keys = {"CHATWARDEN_API_KEY": "secret", "CHATWARDEN_MODERATOR_KEYS": "night:" + "s" * 32}
+
+    report = cli("doctor", env=keys).stdout
+
+    assert "set for game, night. A key is short" in report
+    assert "secret" not in report
 
 
 def test_a_made_key_is_shown_once_and_lasts_until_it_is_replaced():

@@ -63,6 +63,19 @@ def test_the_bot_joins_the_stack_with_the_workers_settings(config):
     }
 
 
+def test_the_api_joins_the_stack_and_never_prints_a_key_into_its_log(config):
+    result = config("--profile", "cpu", "--profile", "api")
+    services = json.loads(result.stdout)["services"]
+    api = services["api"]
+    command = [part.replace("$$", "$") for part in api["entrypoint"]]
+
+    keyless = subprocess.run(command, env={"CHATWARDEN_API_KEY": "k"}, capture_output=True)
+
+    assert api["environment"].items() >= services["worker"]["environment"].items()
+    assert [port["host_ip"] for port in api["ports"]] == ["127.0.0.1"]
+    assert b"CHATWARDEN_MODERATOR_KEYS: put them in .env" in keyless.stderr
+
+
 @pytest.mark.parametrize("secret", SECRETS)
 def test_no_secret_has_a_default(config, secret):
     result = config(env=SECRETS | {secret: ""})
