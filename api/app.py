@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from . import cases, judging, moderations, monitoring, players
+from .console.app import mount_console
 from .endpoints import Server
 from .keys import Keys
 from .limits import LARGEST_BODY
@@ -39,5 +40,6 @@ def create_app(service: Service, keys: Keys) -> FastAPI:
         # Traces would hold `?key=`, and what failed validation.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
+    mount_console(app, service, keys)
     app.openapi = cache(lambda: describe(_GROUPS, app.title, app.version))  # type: ignore[method-assign]
     return app
