@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 import msgspec
 from starlette.requests import ClientDisconnect, Request
 
+from chatwarden.json_input import decode_json
+
 from . import limits
 from .errors import InvalidRequestError, RefusedError
 
@@ -43,25 +45,13 @@ def _check_size(size: int) -> None:
 
 def decode(body: bytes, kind: type[Value]) -> Value:
     """No body is an empty object."""
+    return convert(decode_json(body or b"{}", "body"), kind, strict=True)
+
+
+def convert(fields: Any, kind: type[Value], *, strict: bool = False) -> Value:
+    """Unless `strict`, it takes "true" for true and "5" for 5."""
     try:
-        return msgspec.json.decode(body.removeprefix(b"\xef\xbb\xbf") or b"{}", type=kind)
+        return msgspec.convert(fields, kind, strict=strict)
     except msgspec.ValidationError as error:
-        raise _invalid(error) from None
-    except msgspec.DecodeError as error:
-        raise InvalidRequestError(f"{error}. Send a JSON object.") from None
-    except UnicodeError:
-        raise InvalidRequestError("The body is not UTF-8. Send it as UTF-8.") from None
-    except RecursionError:
-        raise InvalidRequestError("The JSON is nested too deeply. Flatten it.") from None
-
-
-def convert(fields: Any, kind: type[Value]) -> Value:
-    """Takes "true" for true and "5" for 5."""
-    try:
-        return msgspec.convert(fields, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise _invalid(error) from None
-
-
-def _invalid(error: msgspec.ValidationError) -> InvalidRequestError:
-    return InvalidRequestError(f"{str(error)[:300].replace('$.', '')}. See /docs, and correct it.")
+        cause = str(error)[:300].replace("$.", "")
+        raise InvalidRequestError(f"{cause}. See /docs, and correct it.") from None

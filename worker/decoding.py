@@ -8,11 +8,11 @@ import msgspec
 from chatwarden.clock import EPOCH
 from chatwarden.errors import EventError
 from chatwarden.events import LONGEST_ID, Event, Kind, check_ids, parse_event
+from chatwarden.json_input import decode_json
 
 LARGEST_RECORD = 1_000_000
 
 _LATEST_MS = 253_402_300_799_000
-_decode = msgspec.json.Decoder().decode
 
 
 class DeadLetter(msgspec.Struct, frozen=True):
@@ -49,14 +49,7 @@ def _fields(value: bytes | None) -> dict[str, Any]:
         raise EventError("The record is empty. Send a JSON object with a `text`.")
     if len(value) > LARGEST_RECORD:
         raise EventError(f"The record has over {LARGEST_RECORD:,} bytes. Send a smaller one.")
-    try:
-        fields = _decode(value.removeprefix(b"\xef\xbb\xbf"))
-    except msgspec.DecodeError as error:
-        raise EventError(f"{error}. Send a JSON object.") from None
-    except UnicodeError:
-        raise EventError("The record is not UTF-8. Send it as UTF-8.") from None
-    except RecursionError:
-        raise EventError("The JSON is nested too deeply. Send a flat object.") from None
+    fields = decode_json(value, "record")
     if not isinstance(fields, dict):
         raise EventError('This JSON is no object. Send {"text": "…"}.')
     return fields

@@ -73,7 +73,7 @@ async def discover(call: Call) -> dict[str, Any]:
 
 @endpoints.add("POST", "/batch", None)
 async def answer_batch(call: Call) -> Annotated[Response, MULTIPART]:
-    """Answer several of Perspective's requests, sent as `multipart/mixed`.
+    """Answer several of Perspective's requests, sent as multipart/mixed.
 
     Each part needs a key: its own, or that of the batch.
     """
