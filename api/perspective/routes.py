@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from ..bodies import read_body
 from ..endpoints import Call, Endpoints, as_json
-from ..errors import InvalidRequestError
+from ..errors import InvalidRequestError, WrongKeyError
 from ..keys import Role
 from .analysis import analyse
 from .dialect import GOOGLE, key_of
@@ -73,13 +73,17 @@ async def discover(call: Call) -> dict[str, Any]:
 
 @endpoints.add("POST", "/batch", None)
 async def answer_batch(call: Call) -> Annotated[Response, MULTIPART]:
-    """Answer several of Perspective's requests, sent as `multipart/mixed`.
+    """Answer several of Perspective's requests, sent as multipart/mixed.
 
     Each part needs a key: its own, or that of the batch.
     """
     request = call.request
     content_type, body = request.headers.get("content-type", ""), await read_body(request)
-    parts = await call.service.call(read_parts, content_type, body, key_of(request))
+    unread = read_parts(content_type, body, key_of(request))
+    # Google's client puts the key in the parts. A stranger gets no more than one of them read.
+    if not call.server.keys.identify(key_of((first := next(unread)).request)):
+        raise WrongKeyError
+    parts = [first, *await call.service.call(lambda: list(unread))]
     replies = await asyncio.gather(*(_answer_part(call, part.request) for part in parts))
     return join_replies(parts, replies)
 
