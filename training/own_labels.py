@@ -1,6 +1,5 @@
 """The rows of a studio's own labelled file, such as `chatwarden cases export` writes."""
 
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -8,6 +7,9 @@ from typing import TypeVar
 from chatwarden.errors import EventError
 from chatwarden.events import Event, Kind
 from chatwarden.reading.header import Aliases
+from chatwarden.reading.labels import IS_TOXIC as IS_TOXIC
+from chatwarden.reading.labels import LABEL_COLUMNS as LABEL_COLUMNS
+from chatwarden.reading.labels import bare_label
 from chatwarden.reading.lines import BadRecord, Record
 from chatwarden.reading.records import open_file, read_records
 from chatwarden.spreadsheet import unguarded
@@ -15,9 +17,6 @@ from chatwarden.spreadsheet import unguarded
 from .errors import TrainingError
 
 OWN = "own"
-LABEL_COLUMNS = ("label", "toxic", "is_toxic", "decision")
-IS_TOXIC = dict.fromkeys(("toxic", "1", "true", "yes", "block", "blocked", "rejected"), True)
-IS_TOXIC |= dict.fromkeys(("nontoxic", "0", "false", "no", "allow", "fine", "approved"), False)
 
 Row = TypeVar("Row")
 
@@ -39,7 +38,7 @@ def read_labelled(
 
 def _tidied(record: Record, kind: Kind) -> Record | BadRecord:
     line, fields = record
-    label = re.sub(r"[\s_-]+|[.,]0+$", "", str(fields.get("label", "")).lower())
+    label = bare_label(fields.get("label"))
     text = unguarded(fields["text"]) if isinstance(fields["text"], str) else fields["text"]
     try:
         return Record(line, fields | {"text": Event(text, kind=kind).text.strip(), "label": label})

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from chatwarden.labels import LABELS, Label
 from chatwarden.reading.events import event_columns
+from chatwarden.reading.labels import CLASSES
 from chatwarden.reading.lines import BadRecord, Record
 
 from ..errors import TrainingError
@@ -12,7 +13,6 @@ from .examples import Example
 from .sources import passed
 
 _COLUMNS = {"text": event_columns("chat", None)["text"], "label": LABEL_COLUMNS}
-_CLASSES = {label.replace("_", ""): label for label in LABELS}
 
 
 def read_own_chat(path: Path) -> list[Example]:
@@ -26,8 +26,8 @@ def _parse(record: Record) -> Example | BadRecord:
     if label in IS_TOXIC:
         toxic = frozenset(LABELS) - {Label.NON_TOXIC}
         return Example(text, toxic if IS_TOXIC[label] else passed(text))
-    if label in _CLASSES:
-        return Example(text, frozenset({_CLASSES[label]}))
+    if label in CLASSES:
+        return Example(text, frozenset({CLASSES[label]}))
     return BadRecord(
         record.line, f"The `label` is missing or unknown. Use toxic, {', '.join(LABELS)}."
     )

@@ -1,0 +1,16 @@
+"""Labels as people and spreadsheets spell them."""
+
+import re
+
+from ..labels import LABELS
+
+LABEL_COLUMNS = ("label", "toxic", "is_toxic", "decision")
+# Both are looked up by `bare_label`.
+IS_TOXIC = dict.fromkeys(("toxic", "1", "true", "yes", "block", "blocked", "rejected"), True)
+IS_TOXIC |= dict.fromkeys(("nontoxic", "0", "false", "no", "allow", "fine", "approved"), False)
+CLASSES = {label.replace("_", ""): label for label in LABELS}
+
+
+def bare_label(written: object) -> str:
+    """Lower case, with no spaces, dashes or underscores, and no zeros after a decimal mark."""
+    return "" if written is None else re.sub(r"[\s_-]+|[.,]0+$", "", str(written).lower())
