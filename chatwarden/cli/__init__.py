@@ -9,6 +9,7 @@ import typer
 
 from ..errors import ChatwardenError
 from . import bot, cases, check, community, demo, doctor, players, replay, scan, training, worker
+from .backtest import backtest
 from .display import printable
 
 app = typer.Typer(
@@ -19,7 +20,7 @@ app = typer.Typer(
 )
 # Chat may start with a dash.
 app.command(context_settings={"ignore_unknown_options": True})(check.check)
-for command in scan.scan, demo.demo, bot.bot, doctor.doctor:
+for command in scan.scan, backtest, demo.demo, bot.bot, doctor.doctor:
     app.command()(command)
 app.add_typer(cases.app, name="cases", rich_help_panel=cases.PANEL)
 for store_command in community.community, players.player, players.forget:

@@ -1,6 +1,6 @@
 """A file of events as a command's options describe it, and the records that it refuses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ import typer
 from ..errors import InputError
 from ..events import Event, Kind
 from ..reading.events import event_columns, to_events
-from ..reading.lines import BadRecord
+from ..reading.lines import BadRecord, Record
 from ..reading.records import InputFormat, open_file, read_records
 from ..reading.times import Dates, TimeReader
 from .display import printable
@@ -45,11 +45,15 @@ class EventFile:
             yield open_file(self.path)
 
     def read(self, stream: BinaryIO, *, every_time: bool = False) -> Iterator[Event | BadRecord]:
-        columns = event_columns(self.kind, self.text_column)
-        records = read_records(
+        times = TimeReader(self.dates, every_time=every_time)
+        return to_events(self.records(stream), self.kind, times)
+
+    def records(self, stream: BinaryIO, **more: Sequence[str]) -> Iterator[Record | BadRecord]:
+        """`more` gives the columns of fields that an event does not have."""
+        columns = {**event_columns(self.kind, self.text_column), **more}
+        return read_records(
             stream, self.name, columns, input_format=self.input_format, encoding=self.encoding
         )
-        return to_events(records, self.kind, TimeReader(self.dates, every_time=every_time))
 
     def report(self, items: Iterable[Event | BadRecord]) -> None:
         for item in items:
