@@ -27,6 +27,7 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.memory $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.stream $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.api $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.console
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up

@@ -55,6 +55,11 @@ def configured_keys(settings: Settings) -> Keys:
             raise SettingsError(
                 f"CHATWARDEN_MODERATOR_KEYS is not of the form NAME:KEY,NAME:KEY. {_REMEDY}"
             )
+        if len(key) < _SHORTEST_SAFE_KEY:
+            # It opens players' messages, and the API answers guesses as fast as they come.
+            raise SettingsError(
+                f"The moderator key of {name} has under {_SHORTEST_SAFE_KEY} characters. {_REMEDY}"
+            )
         given.append((key, Caller(Role.MODERATOR, name)))
     if not all(key.isascii() and key.isprintable() for key, _ in given):
         raise SettingsError(f"A key has characters that HTTP cannot carry. {_REMEDY}")

@@ -37,7 +37,7 @@ def run(
         with suppress(ScorerUnavailableError):
             warden.check_name("Night Owls")
         keys = load_keys(settings, memory.store, show, renew=new_keys)
-        show(f"Listening on {url_of(listener)}, with the API's reference at /docs.")
+        show(f"Listening on {url_of(listener)}, with the console at / and the reference at /docs.")
         serve(listener, RecordingWarden(memory, warden), keys)
 
 
