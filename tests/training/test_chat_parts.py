@@ -12,7 +12,7 @@ from tokenizers.models import WordPiece
 from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
-from chatwarden.labels import Label
+from chatwarden.labels import ABUSE, Label
 from chatwarden.scoring.leave_one_out import leave_one_out
 from chatwarden.text import normalise
 from chatwarden.training.chat.corpus import load_rows
@@ -213,4 +213,4 @@ def test_a_studios_own_label_wins_and_is_drawn_more_often(write, tmp_path):
     drawn = draw_epoch(load_rows(recipe, tmp_path, own), recipe, 0)
 
     assert [row.labels for row in drawn if row.text == public.text] == [{"extremism"}] * 3
-    assert [len(row.labels) for row in drawn if row.text == "zork it"] == [5] * 3
+    assert [row.labels for row in drawn if row.text == "zork it"] == [set(ABUSE)] * 3

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chatwarden.labels import LABELS, Label
+from chatwarden.labels import ABUSE, LABELS, Label
 from chatwarden.reading.events import event_columns
 from chatwarden.reading.labels import CLASSES
 from chatwarden.reading.lines import BadRecord, Record
@@ -24,8 +24,10 @@ def read_own_chat(path: Path) -> list[Example]:
 def _parse(record: Record) -> Example | BadRecord:
     text, label = record.fields["text"], record.fields["label"]
     if label in IS_TOXIC:
-        toxic = frozenset(LABELS) - {Label.NON_TOXIC}
-        return Example(text, toxic if IS_TOXIC[label] else passed(text))
+        harmless = passed(text)
+        # `standard` lets swearing pass, so a text without any must not be learned as that.
+        toxic = frozenset(ABUSE) | harmless - {Label.NON_TOXIC}
+        return Example(text, toxic if IS_TOXIC[label] else harmless)
     if label in CLASSES:
         return Example(text, frozenset({CLASSES[label]}))
     return BadRecord(
