@@ -7,8 +7,6 @@ from typing import TypeVar
 from chatwarden.errors import EventError
 from chatwarden.events import Event, Kind
 from chatwarden.reading.header import Aliases
-from chatwarden.reading.labels import IS_TOXIC as IS_TOXIC
-from chatwarden.reading.labels import LABEL_COLUMNS as LABEL_COLUMNS
 from chatwarden.reading.labels import bare_label
 from chatwarden.reading.lines import BadRecord, Record
 from chatwarden.reading.records import open_file, read_records

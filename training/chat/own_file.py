@@ -4,11 +4,11 @@ from pathlib import Path
 
 from chatwarden.labels import ABUSE, LABELS, Label
 from chatwarden.reading.events import event_columns
-from chatwarden.reading.labels import CLASSES
+from chatwarden.reading.labels import CLASSES, IS_TOXIC, LABEL_COLUMNS
 from chatwarden.reading.lines import BadRecord, Record
 
 from ..errors import TrainingError
-from ..own_labels import IS_TOXIC, LABEL_COLUMNS, read_labelled
+from ..own_labels import read_labelled
 from .examples import Example
 from .sources import passed
 

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
+from chatwarden.reading.labels import IS_TOXIC, LABEL_COLUMNS
 from chatwarden.reading.lines import BadRecord, Record
 
 from ..errors import TrainingError
-from ..own_labels import IS_TOXIC, LABEL_COLUMNS, OWN, read_labelled
+from ..own_labels import OWN, read_labelled
 from .rows import NameRow, identity
 
 FEWEST_OF_EACH_LABEL = 10
