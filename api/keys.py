@@ -49,7 +49,7 @@ class Keys:
 
 def configured_keys(settings: Settings) -> Keys:
     given = [(key, GAME_SERVER) for key in _listed(settings.api_key)]
-    for entry in _listed(settings.moderator_keys):
+    for place, entry in enumerate(_listed(settings.moderator_keys), 1):
         name, _, key = map(str.strip, entry.partition(":"))
         if not (name and key and name.isprintable()):
             raise SettingsError(
@@ -57,8 +57,10 @@ def configured_keys(settings: Settings) -> Keys:
             )
         if len(key) < _SHORTEST_SAFE_KEY:
             # It opens players' messages, and the API answers guesses as fast as they come.
+            # The name is not quoted: written the wrong way round, it is the key.
             raise SettingsError(
-                f"The moderator key of {name} has under {_SHORTEST_SAFE_KEY} characters. {_REMEDY}"
+                f"The key of entry {place} in CHATWARDEN_MODERATOR_KEYS (NAME:KEY,NAME:KEY) has "
+                f"under {_SHORTEST_SAFE_KEY} characters. {_REMEDY}"
             )
         given.append((key, Caller(Role.MODERATOR, name)))
     if not all(key.isascii() and key.isprintable() for key, _ in given):

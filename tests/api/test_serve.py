@@ -93,6 +93,7 @@ def test_a_made_key_is_shown_once_and_lasts_until_it_is_replaced():
     [
         {"moderator_keys": "secret"},
         {"moderator_keys": "day:secret"},
+        {"moderator_keys": "secret-of-the-shift:day"},
         {"moderator_keys": "day:secret-of-the-shift,night:secret-of-the-shift"},
         {"moderator_keys": "day:secret-of-the-shift", "api_key": "secret-of-the-shift"},
         {"api_key": "secreté"},
