@@ -46,6 +46,9 @@ class Keys:
     def identify(self, key: str) -> Caller | None:
         return self.by_digest.get(digest_of(key))
 
+    def has_moderator(self, name: str) -> bool:
+        return Caller(Role.MODERATOR, name) in self.by_digest.values()
+
 
 def configured_keys(settings: Settings) -> Keys:
     given = [(key, GAME_SERVER) for key in _listed(settings.api_key)]

@@ -13,6 +13,7 @@ from chatwarden.memory import Announcement, Status
 from .bodies import decode
 from .cases import Note, PageSize, existing
 from .endpoints import Call, Endpoints
+from .errors import RefusedError
 from .judging import event_from
 from .keys import Role
 
@@ -95,7 +96,17 @@ async def appeal(call: Call, case: str, body: Appeal) -> Receipt:
 
 @endpoints.add("POST", "/v1/erasures", Role.GAME)
 async def erase(call: Call, body: Erasure) -> Erased:
-    """Erase all that is held on a player, and on the accounts linked to them."""
+    """Erase all that is held on a player, and on the accounts linked to them.
+
+    An id that is also a moderator's name needs a moderator's key.
+    """
+    # Or any player called "admin" could have the audit trail wiped.
+    if call.caller.role is not Role.MODERATOR and call.server.keys.has_moderator(str(body.player)):
+        message = (
+            "That id is also a moderator's name, so their name and notes would leave the cases "
+            "that they decided. To erase both, use a moderator's key."
+        )
+        raise RefusedError(403, "forbidden", message)
     community = None if body.community is None else str(body.community)
     erased = await call.service.call(call.service.memory.forget_player, str(body.player), community)
     return Erased(len(erased.communities), len(erased.accounts), erased.cases)

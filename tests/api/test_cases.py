@@ -86,6 +86,16 @@ def test_erasure_keeps_to_its_community_and_refuses_a_misspelt_one(api, case, co
     assert api.moderator.get(f"/v1/cases/{elsewhere}").json()["status"] == "kept"
 
 
+def test_erasing_a_moderators_namesake_needs_a_moderators_key(api, case, community):
+    api.moderator.post(f"/v1/cases/{case}/uphold", {"note": "again"})
+    namesake = {"player": "night", "community": community}
+
+    assert api.game.post("/v1/erasures", namesake).status_code == 403
+    assert api.memory.cases.get(case).history[-1].by == "night"
+    assert api.moderator.post("/v1/erasures", namesake).status_code == 200
+    assert api.memory.cases.get(case).history[-1].by is None
+
+
 def test_a_game_servers_key_can_neither_read_nor_decide_cases(api, case):
     replies = [api.game.get("/v1/cases", status="all"), api.game.get(f"/v1/cases/{case}")]
     replies += [api.game.post(f"/v1/cases/{case}/{s}") for s in ("uphold", "overturn", "reopen")]
