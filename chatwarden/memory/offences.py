@@ -133,9 +133,9 @@ class Offence:
         step = record.climb(strike, arrival.policy.strikes.ladder) if self._is_struck else None
         save_record(self._transaction, record)
         if step:
-            self._take(step, strike, record.points(arrival.at, shadow=arrival.shadow))
+            self._take(step, strike)
 
-    def _take(self, step: Step, strike: Strike, points: float) -> None:
+    def _take(self, step: Step, strike: Strike) -> None:
         target = target_of(self._arrival.event)
         earned, told = "a last warning", _LAST_WARNING
         if step.case:
@@ -146,7 +146,10 @@ class Offence:
             length = describe_minutes(step.timeout_minutes)
             earned, told = f"a timeout of {length}", f" You are timed out for {length}."
             self._effects.append(timeout_for(Sanction(strike, step), target))
-        self._reasons.append(f"The player has {points:.0f} points, which earns {earned}.")
+        # The step's points, since the player's own, once rounded, may look like the next step's.
+        self._reasons.append(
+            f"The player has reached {step.points:g} points, which earns {earned}."
+        )
         if self._notice:
             self._notice = replace(self._notice, text=self._notice.text + told)
 

@@ -34,6 +34,17 @@ def test_three_threats_or_four_insults_in_an_hour_earn_ten_minutes(chat):
     assert "may lead to a timeout" in chat.effects(insults[1], "notify")[0].text
 
 
+def test_a_reason_never_claims_a_step_that_was_narrowly_missed(chat):
+    chat.threaten(at=-60)
+    chat.insult(at=-30)
+
+    # 4 + 3 + 3, of which a little has faded.
+    just_short, over = chat.insult(), chat.insult()
+
+    assert just_short.reasons[-1].endswith("reached 5 points, which earns a last warning.")
+    assert over.reasons[-1].endswith("reached 10 points, which earns a timeout of 10 minutes.")
+
+
 def test_timeouts_grow_to_a_day_and_then_a_person_is_called_once(chat):
     verdicts = [chat.insult(at=at) for at in range(150)]
 
