@@ -1,4 +1,4 @@
-KEY, OTHER_KEY, GAME_KEY = (f"{whose}-key-of-these-tests" for whose in ("first", "second", "game"))
+KEY, OTHER_KEY = "first-key-of-these-tests", "second-key-of-these-tests"
 
 
 def press(page, key):

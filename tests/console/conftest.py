@@ -1,18 +1,14 @@
 """A real server on a store of its own, and real Chromium."""
 
-from contextlib import ExitStack, contextmanager
-from threading import Thread
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from chatwarden.api.keys import configured_keys
-from chatwarden.api.running import listen, server_for, url_of
-from chatwarden.api.service import Service
 from chatwarden.memory import open_memory
-from chatwarden.settings import Settings
 from services import chromium
-from tests.console.browsing import GAME_KEY, KEY, OTHER_KEY, sign_in
+from tests.api.server import serving
+from tests.console.browsing import KEY, OTHER_KEY, sign_in
 from tests.memory.conftest import Chat
 
 
@@ -30,26 +26,12 @@ def chat(tmp_path, warden):
         yield Chat(memory, warden)
 
 
-@contextmanager
-def _serving(recording, keys):
-    server = server_for(Service(recording), keys)
-    with listen("127.0.0.1", 0) as listener:
-        thread = Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield url_of(listener)
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
 @pytest.fixture
-def serve(chat):
+def serve(chat, warden):
     """Starts a server, and returns its address."""
 
-    def start(moderator_keys=f"mod-1:{KEY},mod-2:{OTHER_KEY}", recording=chat.recording):
-        keys = configured_keys(Settings(api_key=GAME_KEY, moderator_keys=moderator_keys))
-        return servers.enter_context(_serving(recording, keys))
+    def start(moderator_keys=f"mod-1:{KEY},mod-2:{OTHER_KEY}", memory=chat.memory):
+        return servers.enter_context(serving(memory, warden, moderator_keys)).url
 
     with ExitStack() as servers:
         yield start

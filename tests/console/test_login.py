@@ -6,7 +6,8 @@ import pytest
 
 from chatwarden.api.console.guesses import MOST_GUESSES
 from chatwarden.memory import case_id
-from tests.console.browsing import GAME_KEY, KEY, OTHER_KEY, click, press, submit_key, texts
+from tests.api.server import GAME_KEY
+from tests.console.browsing import KEY, OTHER_KEY, click, press, submit_key, texts
 
 
 @pytest.fixture

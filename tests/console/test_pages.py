@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from chatwarden.clock import DAY
-from chatwarden.memory import RecordingWarden, case_id, open_memory
+from chatwarden.memory import case_id, open_memory
 from tests.console.browsing import KEY, click, press, sign_in, submit_key, texts
 from tests.memory.conftest import INSULT, THREAT
 
@@ -139,10 +139,10 @@ def test_players_text_stays_text_and_nothing_comes_from_elsewhere(chat, page, si
     assert [url for url in asked if not url.startswith(f"{site}/console/")] == []
 
 
-def test_a_store_that_is_down_is_said_so(new_page, serve, private_redis, warden):
+def test_a_store_that_is_down_is_said_so(new_page, serve, private_redis):
     redis, page = private_redis(), new_page()
     with open_memory(redis.url, key=KEY) as memory:
-        page.goto(serve(recording=RecordingWarden(memory, warden)))
+        page.goto(serve(memory=memory))
         submit_key(page, KEY)
         assert texts(page, ".moderator") == ["mod-1"]
         redis.kill()

@@ -1,7 +1,8 @@
 import pytest
 
 from chatwarden.memory import case_id
-from tests.console.browsing import GAME_KEY, OTHER_KEY, click, press, sign_in, texts
+from tests.api.server import GAME_KEY
+from tests.console.browsing import OTHER_KEY, click, press, sign_in, texts
 from tests.memory.conftest import INSULT, THREAT
 
 
