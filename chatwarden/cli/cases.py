@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from msgspec.structs import replace
 
 from ..errors import SettingsError
 from ..events import DEFAULT_COMMUNITY, Event
@@ -53,7 +54,7 @@ def list_cases(
         shown = islice(found, limit or None)
         if output_format is OutputFormat.JSON:
             for case in shown:
-                echo_json(case)
+                _echo_as_json(case)
         elif not echo_cases(shown):
             typer.echo(printable(f"No cases ({status}) in {memory.store.backend.name}."), err=True)
         if next(found, None):
@@ -71,6 +72,11 @@ def echo_cases(cases: Iterable["Case"]) -> int:
     return count
 
 
+def _echo_as_json(case: "Case") -> None:
+    """Where the store has filed it is no part of a case. A field at its default is left out."""
+    echo_json(replace(case, queued="", counted=None))
+
+
 def _marked_text(case: "Case") -> str:
     messages = case.latest.messages if case.latest else ()
     return " / ".join(marked(message.text, message.spans) for message in messages)
@@ -85,7 +91,7 @@ def show(
         case = memory.cases.get(case_id)
         members = memory.cases.members(case)
     if output_format is OutputFormat.JSON:
-        echo_json(case)
+        _echo_as_json(case)
         return
     marks = [name for name in ("urgent", "shadow", "hidden", "appealed") if getattr(case, name)]
     fields: list[tuple[str, object]] = [

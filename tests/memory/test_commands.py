@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from chatwarden import PolicyError
+from chatwarden.memory import case_id, open_memory
 
 SPLIT = "author,text\nann,k\nbob,gg\nann,y\nann,s\n"
 
@@ -48,6 +49,16 @@ def test_a_case_goes_from_a_scan_to_a_decision_an_export_and_erasure(run, write)
     forgotten = run("forget", "eve").stdout
     assert all(word in forgotten for word in ("Erased eve", "Kafka", "Discord"))
     assert "No cases" in run("cases").stderr
+
+
+def test_a_case_as_json_leaves_out_where_the_store_filed_it(cli, chat_in, warden, tmp_path):
+    with open_memory(tmp_path / "store.db") as memory:
+        case = case_id(chat_in(memory, warden).threaten())
+
+    for command in ["cases"], ["cases", "show", case]:
+        shown = json.loads(cli(*command, "--format", "json").stdout)
+        assert (shown["id"], shown["status"]) == (case, "open")
+        assert not {"queued", "counted"} & shown.keys()
 
 
 def test_a_communitys_settings_reach_a_process_that_is_already_running(run, chat):
