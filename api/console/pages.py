@@ -10,7 +10,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from chatwarden.cli.display import printable, when
+from chatwarden.cli.display import printable, runs, when
 from chatwarden.clock import DAY
 from chatwarden.memory import wording
 from chatwarden.memory.case import Message
@@ -36,18 +36,16 @@ def render(template: str, status: int = 200, **values: object) -> Response:
 
 
 def _runs(message: Message, *, brief: bool) -> Iterator[tuple[str, bool]]:
-    """Yield the text in runs, and whether each weighed. An excerpt holds the first that did."""
+    """An excerpt holds the first run that weighed."""
     text, spans, start, end = message.text, message.spans, 0, len(message.text)
     if brief:
         start = max(0, spans[0].start - _LEAD_IN) if spans and end > _EXCERPT else 0
         end = min(end, start + _EXCERPT)
     if start:
         yield "…", False
-    for span in spans:
-        if span.start < end:
-            yield text[start : span.start], False
-            yield text[span.start : (start := min(span.end, end))], True
-    yield text[start:end] + "…" * (end < len(text)), False
+    yield from runs(text, spans, start, end)
+    if end < len(text):
+        yield "…", False
 
 
 def _ago(moment: datetime) -> str:

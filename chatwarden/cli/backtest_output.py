@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
@@ -13,9 +13,9 @@ import typer
 from rich.cells import cell_len
 
 from ..backtest.ledger import Ledger
-from ..backtest.report import Change, Summary
+from ..backtest.report import Summary
 from .backtest_tables import Table, changes_title, headline, tables, who
-from .display import marked, printable
+from .display import marked, printable, runs
 
 _WIDEST_COLUMN = 48
 _ROWS_MEASURED = 1000
@@ -85,17 +85,10 @@ def _write_html(out: TextIO, log: str, summary: Summary, ledger: Ledger, limit: 
         changes_title=changes_title(summary, limit),
         changes=ledger.changes(limit),
         who=who,
-        pieces=_pieces,
+        runs=runs,
     )
     # As character references, so that no terminal's or shell's encoding can spoil the page.
     out.writelines(part.encode("ascii", "xmlcharrefreplace").decode() for part in parts)
-
-
-def _pieces(change: Change) -> Iterator[tuple[str, bool]]:
-    """Yield the text piece by piece, and whether each weighed."""
-    edges = [0, *(edge for span in change.spans for edge in (span.start, span.end)), None]
-    for place, (start, end) in enumerate(pairwise(edges)):
-        yield change.text[start:end], place % 2 == 1
 
 
 WRITERS = {"table": _write_table, "json": _write_json, "html": _write_html}

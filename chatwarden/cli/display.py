@@ -1,8 +1,9 @@
 """Verdicts for people to read. Players' text can never act on the terminal."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from itertools import pairwise
 
 import msgspec
 import regex
@@ -27,19 +28,26 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def runs(
+    text: str, spans: Sequence[Span], start: int = 0, end: int | None = None
+) -> Iterator[tuple[str, bool]]:
+    """Yield the text, or a stretch of it, in runs, and whether each weighed."""
+    end = len(text) if end is None else end
+    edges = (max(start, min(edge, end)) for span in spans for edge in (span.start, span.end))
+    for place, (left, right) in enumerate(pairwise([start, *edges, end])):
+        if left < right:
+            yield text[left:right], place % 2 == 1
+
+
 def marked(text: str, spans: Sequence[Span]) -> str:
     """Mark the words that weighed, in a way that survives without colour. Shorten the rest."""
-    parts: list[str] = []
-    shown = 0
     room = _LONGEST_SHOWN if len(text) <= _LONGEST_SHOWN or not spans else _CONTEXT
-    for span in spans:
-        word = printable(text[span.start : span.end])
-        parts += (
-            _shortened(text[shown : span.start], room),
-            typer.style(f"«{word}»", bold=True, fg="red"),
-        )
-        shown = span.end
-    return "".join(parts) + _shortened(text[shown:], room)
+    return "".join(
+        typer.style(f"«{printable(run)}»", bold=True, fg="red")
+        if weighed
+        else _shortened(run, room)
+        for run, weighed in runs(text, spans)
+    )
 
 
 def _shortened(text: str, room: int) -> str:
