@@ -111,3 +111,10 @@ def test_the_limit_on_a_body_is_exact(api, wrap):
     refused = api.game.send("POST", "/v1/events", data=wrap(largest + b" "))
     assert refused.status_code == 413
     assert "1,000,000 bytes" in refused.json()["error"]["message"]
+
+
+def test_a_wrong_path_or_method_gets_the_usual_form_of_error(api):
+    path, method = api.game.post("/v1/event"), api.game.get("/v1/events")
+
+    assert (path.status_code, method.status_code, method.headers["Allow"]) == (404, 405, "POST")
+    assert path.json()["error"]["code"] == method.json()["error"]["code"] == "not_found"
