@@ -107,6 +107,8 @@ def _learn_fold(
 def _fit_linear(rows: list[Row], recipe: Recipe) -> Tensors:
     structlog.get_logger().info("Fitting the linear model")
     drawn = draw_epoch(rows, recipe, "linear")
+    # Real game chat counts twice, as n-grams cannot tell its rules from another source's.
+    drawn += draw_epoch([row for row in rows if row.source == GAMETOX], recipe, "again")
     short = [row for row in drawn if len(row.text) <= _LONGEST_FOR_NGRAMS]
     return fit_linear(short, recipe.ngram_bits, recipe.ngram_penalty)
 
