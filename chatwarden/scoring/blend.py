@@ -48,10 +48,13 @@ class Blend(msgspec.Struct, frozen=True):
     linear: tuple[float, float, float]
     network: tuple[float, float, float]
     bias: tuple[float, ...]
+    # Added to the classes as a text grows: a lobby's shouts and whole sentences differ in kind.
+    long_bias: tuple[float, ...] = (0,) * 6
 
     def logits(self, linear: Floats, network: Floats, lengths: NDArray[np.intp]) -> Floats:
         longness = (lengths / (lengths + _HALF_LENGTH))[:, None]
         blended = np.tile(np.array(self.bias, linear.dtype), (len(linear), 1))
+        blended[:, :-1] += longness * self.long_bias
         for logits, (short, long, self_harm) in (linear, self.linear), (network, self.network):
             blended[:, :-1] += logits[:, :-1] * (short + (long - short) * longness)
             blended[:, -1] += logits[:, -1] * self_harm

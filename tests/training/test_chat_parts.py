@@ -134,9 +134,8 @@ def test_rare_classes_are_oversampled_within_the_limit():
     def rows(label, count):
         return [Row(f"{label} {n}", frozenset({label}), False, "gametox") for n in range(count)]
 
-    recipe = Recipe(
-        sources={"gametox": 1}, oversampling={"hate": 400, "threat": 400}, padded_share=0
-    )
+    targets = {"hate": 400, "threat": 400}
+    recipe = Recipe(sources={"gametox": 1}, oversampling=targets, padded_share=0, misspelt_share=0)
     given = rows(Label.NON_TOXIC, 500) + rows(Label.HATE, 200) + rows(Label.THREAT, 2)
 
     drawn = draw_epoch(given, recipe, 0)

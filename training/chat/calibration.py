@@ -18,19 +18,13 @@ from .linear import log_loss
 from .predictions import Predictions
 from .taga import OUTPUTS
 
-_START = np.array([0.5] * 6 + [0.0] * OUTPUTS)
+_START = np.array([0.5] * 6 + [0.0] * (OUTPUTS + len(LABELS)))
 # Holds the weights near an even average where rows are too few to say otherwise.
 _PULL_TO_START = 1.0
 # Real chat's toxic rows count extra, or five small classes would seldom beat the large one.
-_REAL_EMPHASIS = dict.fromkeys(LABELS, 9.0) | {
-    Label.NON_TOXIC: 1.0,
-    Label.INSULT: 3.0,
-    Label.OTHER_OFFENSIVE: 3.0,
-    # No higher, rare as it is: its false alarms fall on the players whom it should protect.
-    Label.HATE: 3.0,
-}
-# Model-written text has abuse to spare, so there the harmless rows do.
-_WRITTEN_EMPHASIS = dict.fromkeys(LABELS, 2.5) | dict.fromkeys(ABUSE, 1.0)
+_REAL_EMPHASIS = dict.fromkeys(LABELS, 2.0) | {Label.NON_TOXIC: 1.0, Label.OTHER_OFFENSIVE: 2.5}
+# Model-written rows are few, and they alone stand for sentences. Punishing the innocent is worse.
+_WRITTEN_EMPHASIS = dict.fromkeys(LABELS, 9.0) | dict.fromkeys(ABUSE, 6.0)
 _LONGEST_SETTLED = 50
 _MOST_LOST = 0.01
 _TOXIC_LIMITS = (0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
@@ -52,16 +46,15 @@ def fit_blend(unseen: Predictions) -> Blend:
     precise = linear.astype(float), network.astype(float)
 
     def as_blend(values: Sequence[float]) -> Blend:
-        return Blend(
-            (values[0], values[1], values[2]), (values[3], values[4], values[5]), tuple(values[6:])
-        )
+        linear, network = (values[0], values[1], values[2]), (values[3], values[4], values[5])
+        return Blend(linear, network, tuple(values[6 : 6 + OUTPUTS]), tuple(values[6 + OUTPUTS :]))
 
     def objective(values: NDArray[np.float64]) -> float:
         logits = as_blend(values.tolist()).logits(*precise, lengths)
         loss = log_loss(logits, possible, self_harm)[0] @ row_weights
         return float(loss + _PULL_TO_START * np.square(values - _START).sum())
 
-    bounds = [(0, None)] * 6 + [(None, None)] * OUTPUTS
+    bounds = [(0, None)] * 6 + [(None, None)] * (len(_START) - 6)
     return as_blend(optimize.minimize(objective, _START, bounds=bounds).x.round(4).tolist())
 
 

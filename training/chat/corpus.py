@@ -15,13 +15,12 @@ from chatwarden.scoring.windows import WINDOW
 from chatwarden.text import normalise
 
 from ..data.catalogue import read_rows
-from ..data.written import WRITTEN
 from ..errors import TrainingError
 from ..own_labels import OWN
 from .examples import Example
 from .recipe import Recipe
 from .rows import Row
-from .sources import SOURCES, languages_held_out, written_held_out
+from .sources import MODEL_WRITTEN, SOURCES, languages_held_out, written_held_out
 from .teacher import Teacher
 
 _MOST_COPIES = 4
@@ -55,7 +54,7 @@ def add_attributions(rows: list[Row], teacher: Teacher) -> list[Row]:
         row.text
         for row in rows
         if row.source != OWN
-        and SOURCES[row.source].is_chat
+        and SOURCES[row.source].is_taught
         and row.text.count(" ") < _MOST_WORDS_TAUGHT
     ]
     attributions = dict(zip(taught, leave_one_out(taught, teacher.scores)[1], strict=True))
@@ -77,7 +76,7 @@ def merge_repeats(examples: Iterable[Example], source: str) -> Iterator[Row]:
     for text, same in repeats.items():
         labels = Counter(example.labels for example in same).most_common(1)[0][0]
         copies = min(_MOST_COPIES, 1 + int(math.log2(len(same))))
-        unmarked = source != WRITTEN and _MAYBE_SELF_HARM.search(text)
+        unmarked = source not in MODEL_WRITTEN and _MAYBE_SELF_HARM.search(text)
         yield Row(text, labels, None if unmarked else same[0].self_harm, source, copies)
 
 
@@ -88,7 +87,7 @@ def _evaluation_texts(names: list[str], data_dir: Path) -> Iterator[str]:
         *languages_held_out(),
     ):
         yield example.text
-    if names != [WRITTEN]:
+    if not MODEL_WRITTEN.issuperset(names):
         for row in read_rows(data_dir, "hatecheck/test_suite_cases.csv"):
             yield row["test_case"]
     if "hatemoji" in names:

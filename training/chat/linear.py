@@ -13,7 +13,7 @@ from .batches import targets
 from .rows import Row
 from .taga import OUTPUTS
 
-_ITERATIONS = 80
+_ITERATIONS = 70
 
 
 def log_loss(

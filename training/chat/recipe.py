@@ -31,6 +31,7 @@ class Recipe(Fitting, frozen=True):
             "edos": 0.2,
             "hatemoji": 0.6,
             "hatexplain": 0.3,
+            "pairs": 1.3,
         }
     )
     # Rows an epoch for GameTox's rare classes.
@@ -46,12 +47,25 @@ class Recipe(Fitting, frozen=True):
     swapped_share: Share = 0.6
     misspelt_share: Share = 0.2
 
-    # After `epochs` on the other sources, each fold learns GameTox but for its own part of it.
-    folds: Annotated[int, msgspec.Meta(ge=2)] = 5
+    # After `epochs` on the other sources, each fold learns the pairs and its part of GameTox.
+    folds: Annotated[int, msgspec.Meta(ge=2)] = 4
     fold_epochs: Count = 2
     fold_learning_rate: float = 1.2e-4
-    # How much of an epoch of the other sources each of a fold's epochs repeats.
-    replay: Share = 0.25
+    # How much of each earlier source a fold's epoch repeats. Sources whose labels are too subtle
+    # for this network teach it to suspect any mention of a group, so they return little.
+    replay: dict[str, float] = msgspec.field(
+        default_factory=lambda: {
+            "written": 0.3,
+            "conda": 0.2,
+            "cad": 0.25,
+            "convabuse": 0.2,
+            "davidson": 0.15,
+            "dynahate": 0.1,
+            "edos": 0.15,
+            "hatemoji": 0.05,
+            "hatexplain": 0.1,
+        }
+    )
 
     ngram_bits: NgramBits = 18
     ngram_penalty: float = 0.1

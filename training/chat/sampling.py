@@ -12,29 +12,37 @@ from .augmentation import jumbled, misspelt, padded, repunctuated, retold
 from .identity import with_another_group
 from .recipe import Recipe
 from .rows import Row
-from .sources import GAMETOX, SOURCES
+from .sources import GAMETOX, MODEL_WRITTEN, SOURCES
 
 _JUMBLED_BELOW = 100
 # A studio's own rows are few, and they are the ones that it cares about.
 _OWN_RATE = 3
 
 
-def draw_epoch(rows: Sequence[Row], recipe: Recipe, seed: object, replay: float = 1) -> list[Row]:
-    """`replay` thins the sources that are not real, labelled game chat."""
+def draw_epoch(
+    rows: Sequence[Row], recipe: Recipe, seed: object, *, replaying: bool = False
+) -> list[Row]:
     chance = random.Random(f"{recipe.seed}/{seed}")
-    rates = {
-        name: rate * (1 if name == GAMETOX else replay) for name, rate in recipe.sources.items()
-    }
+    shares = recipe.replay if replaying else {}
+    rates = {name: rate * shares.get(name, 1) for name, rate in recipe.sources.items()}
     rates[OWN] = _OWN_RATE
     drawn = [
         _varied(row, recipe, chance)
         for row in sample(rows, rates, recipe.oversampling, recipe.most_repeats, chance)
     ]
+    # GameTox's rows are too few to give any up, so their misspellings are shown besides. Four in
+    # five are harmless, and a misspelling must say nothing about the label.
+    drawn += [
+        misspelt(row, chance)
+        for row in drawn
+        if row.source == GAMETOX
+        and chance.random() < recipe.misspelt_share * (0.5 if Label.NON_TOXIC in row.labels else 2)
+    ]
     chat = [row for row in drawn if row.source != OWN and SOURCES[row.source].is_chat]
     fillers = [row for row in chat if row.labels == {Label.NON_TOXIC} and not row.self_harm]
     for row in chat if fillers else ():
         # Plain game chat is the commonest row, and has the least to learn from this.
-        is_plain = Label.NON_TOXIC in row.labels and row.source != WRITTEN
+        is_plain = Label.NON_TOXIC in row.labels and row.source not in MODEL_WRITTEN
         if chance.random() < recipe.padded_share / (8 if is_plain else 1):
             drawn.append(padded(row, fillers, chance))
     chance.shuffle(drawn)

@@ -20,6 +20,8 @@ from ..data.written import WRITTEN, Half, half_of, read_written
 from .examples import Example, Labels
 
 GAMETOX = "gametox"
+PAIRS = "pairs"
+MODEL_WRITTEN = frozenset({WRITTEN, PAIRS})
 
 _HARMLESS = frozenset({Label.NON_TOXIC})
 _MAYBE_SWEARING = _HARMLESS | {Label.OTHER_OFFENSIVE}
@@ -141,14 +143,15 @@ class Source(msgspec.Struct, frozen=True):
     """A source is a folder of the catalogue, or the model-written text in this package."""
 
     read: Callable[[Path], Iterator[Example]]
-    # Rather than posts. The teacher reads chat, and it is shown inside other chat.
+    # Rather than posts. Chat is also shown inside other chat.
     is_chat: bool = False
+    is_taught: bool = False
 
 
 SOURCES = {
-    GAMETOX: Source(gametox, is_chat=True),
-    WRITTEN: Source(lambda _: _read_written("chat"), is_chat=True),
-    "conda": Source(_conda, is_chat=True),
+    GAMETOX: Source(gametox, is_chat=True, is_taught=True),
+    WRITTEN: Source(lambda _: _read_written("chat"), is_chat=True, is_taught=True),
+    "conda": Source(_conda, is_chat=True, is_taught=True),
     "cad": Source(_cad),
     "convabuse": Source(_convabuse),
     "davidson": Source(_davidson),
@@ -156,4 +159,5 @@ SOURCES = {
     "edos": Source(_edos),
     "hatemoji": Source(_hatemoji),
     "hatexplain": Source(_hatexplain),
+    PAIRS: Source(lambda _: _read_written(PAIRS), is_chat=True),
 }

@@ -1,7 +1,7 @@
 """Trains the chat model into a run folder.
 
-The network first learns every source but GameTox. From there one copy for each fold learns
-GameTox, and their weights are averaged. So the models that cross-validate also make the result.
+The network first learns the general sources. From there one copy for each fold learns GameTox,
+and their weights are averaged. So the models that cross-validate also make the result.
 """
 
 import copy
@@ -33,7 +33,7 @@ from .predictions import Predictions
 from .recipe import Recipe
 from .rows import Row
 from .sampling import draw_epoch
-from .sources import GAMETOX
+from .sources import GAMETOX, PAIRS
 from .stored_network import save_shape
 from .taga import Taga, pretrained_encoder
 from .teacher import Teacher
@@ -57,12 +57,14 @@ def train(
 
     model, tokenizer = _start(recipe, rows)
     save_shape(model, tokenizer, run)
-    if general:
-        drawn = [draw_epoch(general, recipe, epoch) for epoch in range(recipe.epochs)]
-        fit(model, tokenizer, general, drawn, recipe, run.part("general"))
+    folds = list(split(rows, recipe, data_dir))
+    # GameTox would wash out the fine differences of the pairs, so they are learned beside it.
+    if first := [row for row in general if not (folds and row.source == PAIRS)]:
+        drawn = [draw_epoch(first, recipe, epoch) for epoch in range(recipe.epochs)]
+        fit(model, tokenizer, first, drawn, recipe, run.part("general"))
     members = [
         _learn_fold(copy.deepcopy(model), tokenizer, general, fold, number, recipe, run)
-        for number, fold in enumerate(split(rows, recipe, data_dir), 1)
+        for number, fold in enumerate(folds, 1)
     ]
     run.save({"model": _average(members or [model])})
     linear = _fit_linear(general + [row for row in rows if row.source == GAMETOX], recipe)
@@ -73,7 +75,9 @@ def train(
 def _start(recipe: Recipe, rows: list[Row]) -> tuple[Taga, Tokenizer]:
     torch.manual_seed(recipe.seed)
     full = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
-    tokenizer, origins = fit_vocabulary(full, [row.text for row in rows], recipe.vocabulary_size)
+    # A pair says each word twice, which would make rare ones look frequent.
+    texts = [row.text for row in rows if row.source != PAIRS]
+    tokenizer, origins = fit_vocabulary(full, texts, recipe.vocabulary_size)
     encoder = pretrained_encoder(recipe.encoder, recipe.layers, origins)
     return Taga(encoder, recipe.dropout), without_closing_token(tokenizer)
 
@@ -93,7 +97,7 @@ def _learn_fold(
         recipe, seed=recipe.seed + number, learning_rate=recipe.fold_learning_rate
     )
     drawn = [
-        draw_epoch(rows, recipe, (number, epoch), recipe.replay)
+        draw_epoch(rows, recipe, (number, epoch), replaying=True)
         for epoch in range(recipe.fold_epochs)
     ]
     fit(model, tokenizer, fold.rows, drawn, settings, part)

@@ -27,7 +27,7 @@ from .recipe import PaperRecipe
 from .train import as_rows, cached_guides, train
 
 PICTURE = "confusion.png"
-_TIMED_MESSAGES = 400
+_TIMED_MESSAGES = 256
 
 
 class _Phase(NamedTuple):
