@@ -31,7 +31,7 @@ class Recipe(Fitting, frozen=True):
             "edos": 0.2,
             "hatemoji": 0.6,
             "hatexplain": 0.3,
-            "pairs": 1.3,
+            "pairs": 2,
         }
     )
     # Rows an epoch for GameTox's rare classes.
