@@ -107,8 +107,9 @@ def _fold_run(letters: str) -> str:
         return latin
     plain_share = sum(letter.isascii() for letter in lower) / len(lower)
     if _LATIN.fullmatch(lower):
-        # Languages accent some letters of a word; a disguise accents most.
-        overdone = plain_share < 0.5 and len(lower) > 2 and latin in COMMON
+        # Languages accent a letter or so of a word; a disguise accents every vowel.
+        accents = sum(not letter.isascii() for letter in lower)
+        overdone = accents > 1 and len(lower) > 2 and latin in COMMON
         return latin if overdone or _SMALL_CAPITAL.search(lower) else letters
     if not _THREE_ALPHABETS.fullmatch(lower):
         # Chinese, Japanese and Korean run on into Latin words with no space.

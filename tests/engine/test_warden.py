@@ -1,6 +1,7 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -96,3 +97,12 @@ def test_an_unusable_model_is_an_error_and_never_an_allow(tmp_path, file, conten
 
     with pytest.raises(ModelError, match=message):
         Warden(chat_model=folder)
+
+
+def test_a_model_folder_of_format_1_scores_as_it_did():
+    """A tiny random model that release 0.2.0 exported, with its scores then. Never remake it."""
+    warden = Warden(chat_model=Path(__file__).with_name("model_format_1"))
+
+    scores = warden.check("you absolute clown").scores.values()
+
+    assert [*scores] == pytest.approx([0.0487, 0.2884, 0.2672, 0.2106, 0.1276, 0.0575], abs=2e-3)

@@ -49,6 +49,7 @@ def recipe(tiny_encoder, tiny_teacher):
         fold_epochs=1,
         fold_learning_rate=1e-3,
         epochs=2,
+        batch_size=32,
         learning_rate=3e-3,
         ngram_bits=14,
     )

@@ -21,7 +21,7 @@ from ..recipes import Count, Share
 from ..run_folder import RunFolder
 from .batches import Batch, collate, plan_batches, targets
 from .rows import Row
-from .taga import OUTPUTS, Design, Taga
+from .taga import OUTPUTS, Design, Taga, TagaOutput
 
 _ROWS_PER_PREDICTION = 256
 
@@ -84,22 +84,19 @@ def _optimiser(model: Taga, settings: Fitting) -> torch.optim.Optimizer:
     table = model.encoder.get_input_embeddings().weight
     encoder = [value for value in model.encoder.parameters() if value is not table]
     head = [value for name, value in model.named_parameters() if not name.startswith("encoder.")]
-    return torch.optim.AdamW(
-        [
-            {"params": [table], "lr": settings.learning_rate * settings.embedding_rate_factor},
-            {"params": encoder},
-            {"params": head, "lr": settings.learning_rate * settings.head_rate_factor},
-        ],
-        lr=settings.learning_rate,
-        weight_decay=settings.weight_decay,
-        fused=True,
+    parts = (
+        ([table], settings.embedding_rate_factor),
+        (encoder, 1),
+        (head, settings.head_rate_factor),
     )
+    groups = [{"params": part, "lr": settings.learning_rate * factor} for part, factor in parts]
+    return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
 
 
 def taga_loss(
     model: Taga, batch: Batch, weights: Tensor, settings: Fitting, progress: float
 ) -> Tensor:
-    output = model(batch.token_ids, batch.mask, batch.attributions, batch.features)
+    output: TagaOutput = model(batch.token_ids, batch.mask, batch.attributions, batch.features)
     logits = output.logits.float()
     loss = focal_loss(
         logits[:, :-1],
