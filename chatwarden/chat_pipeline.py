@@ -1,5 +1,6 @@
 """The pipeline for chat: normalise, score, decide."""
 
+import re
 from collections.abc import Sequence
 
 from .events import Event
@@ -15,6 +16,8 @@ from .text.vocabulary import COMMON
 from .verdicts import SEVERITY, Action, Decision, Signal, Verdict, subject_of
 
 _LABEL_NAMES = tuple(map(str, LABELS))
+# Swearing with no other word is aimed at nobody, though GameTox often labels it an insult.
+_OUTBURST = re.compile(r"(?:(?:oh|ah|holy|shit|fuck|damn|crap|hell)\b\W*)+")
 _NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
 
 
@@ -63,6 +66,9 @@ class ChatPipeline:
         blocked: list[terms.Match],
     ) -> Verdict:
         counted, judgement = scores, judge(scores.classes, rules)
+        if judgement.action is not Action.ALLOW and _OUTBURST.fullmatch(text.text):
+            harmless = scores.classes[0]
+            judgement = judge((harmless, 0, 1 - harmless, 0, 0, 0), rules)
         excuse: tuple[str, ...] = ()
         if remainder and not _is_threat_in_plain_words(judgement, text, allowed):
             excused = judge(remainder.classes, rules)

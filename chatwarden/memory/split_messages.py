@@ -17,8 +17,8 @@ from .case import Message
 from .context import Piece
 
 # Neighbours meet by chance, so together they must read as far worse than any of them alone.
-_SURE = 0.9
-_LEAST_RISE = 0.3
+_SURE = 0.8
+_LEAST_RISE = 0.2
 # For the linear model's guess.
 _SUSPECT = 0.8
 

@@ -1,4 +1,4 @@
-"""The presets. docs/policy.md gives what each catches and costs on validation data."""
+"""The presets. The model card gives what each catches and costs."""
 
 from ..labels import Label
 from .rules import NameThresholds, Thresholds
@@ -21,10 +21,10 @@ PRESETS: dict[str, dict[Label, Thresholds]] = {
     },
     "standard": {
         Label.OTHER_OFFENSIVE: Thresholds(),
-        Label.INSULT: Thresholds(warn=0.63, hide=0.9),
-        Label.HATE: Thresholds(warn=0.65, hide=0.75),
+        Label.INSULT: Thresholds(warn=0.63, hide=0.85),
+        Label.HATE: Thresholds(warn=0.58, hide=0.75),
         Label.THREAT: Thresholds(warn=0.6, hide=0.7, escalate=0.8),
-        Label.EXTREMISM: Thresholds(warn=0.6, hide=0.7, escalate=0.8),
+        Label.EXTREMISM: Thresholds(warn=0.65, hide=0.7, escalate=0.8),
     },
     "strict": {
         Label.OTHER_OFFENSIVE: Thresholds(warn=0.5),

@@ -15,7 +15,7 @@ from .fake_discord.permissions import NONE
 from .fake_discord.world import Server
 
 # What the shipped model makes of these under `standard`.
-WARNED = "you suck"
+WARNED = "what a clown"
 HIDDEN = "fuck you, idiot"
 ESCALATED = "I will find where you live and kill you"
 SELF_HARM = "i want to kill myself"

@@ -87,15 +87,6 @@ REPORTED_CASES = [
     (as_uncached_edit, "everyone here hates you, go die"),
     (as_forward, "drink bleach you worthless loser"),
     (as_embed, "fuck you and your whole guild"),
-    pytest.param(
-        as_poll,
-        "should our healer kill himself in real life?",
-        marks=pytest.mark.xfail(
-            strict=True,
-            raises=AssertionError,
-            reason="The poll is read, but the shipped model scores its text too low to act.",
-        ),
-    ),
 ]
 OTHER_CARRIERS = [
     as_poll,
@@ -216,3 +207,10 @@ async def test_messages_sent_during_a_reconnect_are_seen(fake, place, bot):
 
     await fake.until(lambda: not fake.shows(message))
     assert (fake.gateway.identifies, fake.gateway.resumes) == (1, 1)
+
+
+async def test_a_poll_that_urges_suicide_is_acted_on(fake, place, bot):
+    await as_poll(fake, place, "should our healer kill himself in real life?")
+    await bot.settle()
+
+    assert "a threat or a wish of harm" in fake.dms_to(place.player)[0]["content"]

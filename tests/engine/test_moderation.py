@@ -2,6 +2,8 @@
 
 import pytest
 
+from chatwarden import Warden
+
 HARMLESS = {
     "other language": "ich war heute die ganze Zeit in der Arena",
     "other alphabet": "всем удачи, держим левый фланг",
@@ -109,3 +111,9 @@ def test_spans_mark_the_offending_word_as_it_was_sent(warden):
     heaviest = max(warden.check(text).spans, key=lambda span: span.weight)
 
     assert text[heaviest.start : heaviest.end] == "m0r\u200b0n"
+
+
+@pytest.mark.parametrize("text", ["shit", "SHIT!!", "oh fuck, fuck"])
+def test_an_outburst_is_swearing_and_no_insult(warden, text):
+    assert warden.check(text).action == "allow"
+    assert "offensive language" in Warden("strict").check(text).reasons[0]

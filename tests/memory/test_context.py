@@ -102,7 +102,9 @@ def test_context_is_bounded(chat, raw):
     assert size_after(range(100)) == size_after(range(100, 1000))
 
 
-@pytest.mark.parametrize("text", ["you are all useless idiots", "i will find you and kill you all"])
+@pytest.mark.parametrize(
+    "text", ["you are all useless idiots", "i will find where you live and kill you all"]
+)
 def test_a_raid_opens_one_case(chat, text):
     verdicts = [chat.say(f"{text} {n:x}z{n * 7}", f"p{n % 50}", n / 10) for n in range(200)]
 

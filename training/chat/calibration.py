@@ -1,4 +1,4 @@
-"""Fits the blend and the gate on validation data."""
+"""Fits the blend and the gate on examples that the models have not learned."""
 
 from collections.abc import Sequence
 
@@ -22,12 +22,17 @@ _START = np.array([0.5] * 6 + [0.0] * (OUTPUTS + len(LABELS)))
 # Holds the weights near an even average where rows are too few to say otherwise.
 _PULL_TO_START = 1.0
 # Real chat's toxic rows count extra, or five small classes would seldom beat the large one.
-_REAL_EMPHASIS = dict.fromkeys(LABELS, 2.0) | {Label.NON_TOXIC: 1.0, Label.OTHER_OFFENSIVE: 2.5}
+_REAL_EMPHASIS = dict.fromkeys(LABELS, 2.3) | {
+    Label.NON_TOXIC: 1.0,
+    Label.OTHER_OFFENSIVE: 3.5,
+    # More than F1 asks for: a missed one does the most harm, and GameTox calls many harmless.
+    Label.THREAT: 9.0,
+}
 # Model-written rows are few, and they alone stand for sentences. Punishing the innocent is worse.
 _WRITTEN_EMPHASIS = dict.fromkeys(LABELS, 9.0) | dict.fromkeys(ABUSE, 6.0)
 _LONGEST_SETTLED = 50
 _MOST_LOST = 0.01
-_TOXIC_LIMITS = (0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
+_TOXIC_LIMITS = (0.16, 0.12, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.01)
 _SELF_HARM_LIMIT = 0.006
 
 

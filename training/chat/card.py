@@ -12,7 +12,7 @@ A linear model over character n-grams settles short, plainly harmless messages. 
 through a TAGA network (Shah, Sah, Gupta and Singh, 2026), and the two are averaged. The encoder is
 the first {recipe.layers} layers of `{recipe.encoder}`, stored as int8. The token head learned the
 leave-one-out attributions of `{recipe.teacher}`.
-`docs/training.md` lists what differs from the paper.
+`docs/paper.md` lists what differs from the paper.
 
 ```sh
 chatwarden data fetch
@@ -34,9 +34,16 @@ encoder and teacher are under Apache 2.0.
 "Acted on" is any action but `allow`, under `standard` unless another preset is named. Abuse is
 insult, hate, threat and extremism. Detoxify is `unitary/toxic-bert`, flagging at 0.5.
 
-The blend, the gate and the presets are calibrated on GameTox validation and on half of the held-out
-model-written text, so GameTox figures lean a little high. The model-written figures use the other
-half. It shares its style with the model-written training text, and real chat will be harder.
+In cross-validation, a message of GameTox's training split is scored by the models of the fold that
+left it out, which learned less than the final ones, and a validation message by the final models.
+The blend, the gate and the presets are calibrated on those folds and on half of the held-out
+model-written text. The model-written figures use the other half. It shares its style with the
+model-written training text, and real chat will be harder.
+
+HateCheck's personal abuse, which it calls harmless, is left out. Nothing from GOSU.AI was learned,
+but other Dota 2 chat was. `spans` are measured on CONDA's explicit abuse, whose word labels come
+from a lexicon; Detoxify's are its leave-one-out values. The disguises are put on the word that
+weighs most. Training shows none of them, but the normaliser was written for the first seven.
 
 {figures}
 
@@ -44,13 +51,14 @@ half. It shares its style with the model-written training text, and real chat wi
 
 - Each message is read alone. Banter between friends looks like abuse, and so can a quoted slur.
 - "I will kill you" is a threat or a move in the game, and one line cannot always tell.
-- Identity words still raise the score of harmless talk, "gay" most of all.
+- Naming a group still raises the score of harmless talk, above all when it denies or quotes hate.
 - Veiled hate and sarcasm without a telling word are often missed.
 - GameTox counts "noob", "bot" and "useless team" as insults, and the model follows it.
-- The training text is mostly English, with some Russian and a little German, Polish, Spanish,
-  Portuguese, French and Turkish. The encoder is English, and quality by language is not measured.
+- English is covered. Russian, Polish, German, Spanish, Portuguese and French are covered in part,
+  and Turkish least: common abuse is caught, and much else is missed. No other language is covered.
+- A word that is respelt or mistyped on purpose often gets through.
 - Harmless words around abuse still weaken it, above all where no punctuation parts them.
-- Threat and extremism have 7 and 3 rows in GameTox validation, so macro-F1 is mostly noise.
+- GameTox's labels are noisy, and its rare classes tiny. On validation, macro-F1 is mostly chance.
 - The self-harm signal learned from model-written text alone. It is no clinical tool, and a player
   who reports being told to kill themselves can set it off.
 - Grooming, scams, doxxing and images are not detected.
