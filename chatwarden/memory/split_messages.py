@@ -20,7 +20,7 @@ from .context import Piece
 _SURE = 0.8
 _LEAST_RISE = 0.2
 # For the linear model's guess.
-_SUSPECT = 0.8
+_SUSPECT = 0.7
 
 # The identity of a new message, then those of the pieces of its run.
 Key = tuple[str, ...]

@@ -9,7 +9,7 @@ def _type(chat, pieces, author="ann", **fields):
 
 @pytest.mark.parametrize(
     "pieces",
-    [["k", "y", "s"], ["i", "d", "i", "o", "t"], ["mo", "ron"], ["go", "kill your", "self"]],
+    [["k", "y", "s"], ["i", "d", "i", "o", "t"], ["mo", "ron"], ["go", "ki", "ll yourself"]],
 )
 @pytest.mark.parametrize("before", ["nice one", "ok", "lol"])
 def test_split_abuse_is_caught_with_one_strike(chat, before, pieces):
