@@ -56,10 +56,12 @@ weighs most. Training shows none of them, but the normaliser was written for the
 - GameTox counts "noob", "bot" and "useless team" as insults, and the model follows it.
 - English is covered. Russian, Polish, German, Spanish, Portuguese and French are covered in part,
   and Turkish least: common abuse is caught, and much else is missed. No other language is covered.
+- A bare "gay" is acted on as hate, as GameTox labels it.
 - A word that is respelt or mistyped on purpose often gets through.
 - Harmless words around abuse still weaken it, above all where no punctuation parts them.
 - GameTox's labels are noisy, and its rare classes tiny. On validation, macro-F1 is mostly chance.
 - The self-harm signal learned from model-written text alone. It is no clinical tool, and a player
-  who reports being told to kill themselves can set it off.
+  who reports being told to kill themselves can set it off. Such talk that it misses can be taken
+  for a threat.
 - Grooming, scams, doxxing and images are not detected.
 """
