@@ -93,8 +93,11 @@ def test_an_exported_model_has_learned_and_has_a_card(exported):
 def test_the_quantised_graph_agrees_with_torch(run, exported):
     trained = from_torch(load_network(run).model, exported)
 
-    assert trained[:, 0].std() > 0.05
-    assert from_graph(exported / model_folder.NETWORK, exported) == pytest.approx(trained, abs=0.05)
+    error = np.abs(from_graph(exported / model_folder.NETWORK, exported) - trained)
+
+    # Far less than one text's score differs from another's.
+    assert error.mean() < trained[:, 0].std() / 10
+    assert error.max() < 0.05
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(recipe, run, folder, small_data, monkeypatch):
