@@ -85,7 +85,8 @@ def test_crashes_rebalances_and_restarts_in_mid_stream(stream, private_triton, p
 
 def test_sigterm_drains_so_that_nothing_is_repeated(stream):
     traffic = Traffic(stream)
-    traffic.send(10_000)
+    # Enough that it cannot finish before the signal.
+    traffic.send(30_000)
     _busy(worker := stream.start("--batch-size", 200))
 
     worker.terminate()
