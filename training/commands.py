@@ -1,4 +1,4 @@
-"""What the training commands do, for either kind of model."""
+"""What the training commands do, for chat and names."""
 
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from .chat import export as chat_export
 from .chat import train as chat_training
 from .chat.recipe import Recipe
 from .errors import TrainingError
+from .german import export as german_export
 from .metrics import format_report
 from .names import evaluation as name_evaluation
 from .names import export as name_export
@@ -39,7 +40,9 @@ def train_chat(
         recipe = changes.applied_to(Recipe())
         chat_training.train(recipe, RunFolder(run), data_dir, cache_dir, own_file)
     elif preset.lower() != PAPER:
-        raise TrainingError(f"The one preset for chat is {PAPER}. For a name model, add --names.")
+        raise TrainingError(
+            f"The one preset for chat is {PAPER}. For another model, add --names or --german."
+        )
     elif own_file:
         raise TrainingError("The paper learns from GameTox alone. Leave out --csv or --preset.")
     else:
@@ -72,6 +75,8 @@ def export(run: Path, folder: Path, data_dir: Path, checks: list[Path], *, peer:
     plan = run_folder.plan()
     if plan.kind == "name":
         name_export.export(run_folder, folder, checks)
+    elif plan.kind == "german":
+        german_export.export(run_folder, folder, data_dir)
     elif plan.recipe.get("preset") == ADAPTATION:
         adaptation.export(run_folder, folder)
     elif plan.recipe.get("preset") == PAPER:

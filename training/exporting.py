@@ -19,6 +19,7 @@ from .run_folder import Plan
 
 _OWN_SOURCES = {
     "written": "model-written and model-labelled for chatwarden | MIT",
+    "english": "model-written English game chat, for its words in German chat | MIT",
     "pairs": "model-written pairs of abuse and a harmless twin | MIT",
     "generated": "made by a seeded generator from the lexicon and the dictionary | MIT",
     "dictionary": "SCOWL's words and proper names (Kevin Atkinson) | SCOWL's own, permissive",

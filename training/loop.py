@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import structlog
 import torch
 from torch import Tensor, nn
-from transformers import get_cosine_schedule_with_warmup
+from transformers import get_scheduler
 
 from .hardware import best_device, mixed_precision
 from .progress import track
@@ -27,10 +27,15 @@ def optimise(
     *,
     total_steps: int,
     warm_up: float,
+    decay: Literal["cosine", "linear"] = "cosine",
+    is_enough: Callable[[int], bool] = lambda epoch: False,
 ) -> None:
-    """Train to the end. A run that was stopped and resumed gives the same weights."""
+    """Train to the end. A run that was stopped and resumed gives the same weights.
+
+    `is_enough` is asked after each epoch, and may end the training early.
+    """
     device = best_device()
-    schedule = get_cosine_schedule_with_warmup(optimiser, int(warm_up * total_steps), total_steps)
+    schedule = get_scheduler(decay, optimiser, int(warm_up * total_steps), total_steps)
     parts: dict[str, Any] = {"model": model, "optimiser": optimiser, "schedule": schedule}
     first_epoch = first_step = 0
     if state := run.load():
@@ -45,9 +50,9 @@ def optimise(
         place = {"epoch": epoch, "step": step}
         run.save(state | place | {"random": torch.get_rng_state()})
 
-    model.train()
     saved_at = time.monotonic()
     for epoch in range(first_epoch, len(epochs)):
+        model.train()
         batches = epochs[epoch]()[first_step:]
         total_loss = 0.0
         progress = track(batches, f"Epoch {epoch + 1} of {len(epochs)}", len(batches))
@@ -64,7 +69,10 @@ def optimise(
                 save(epoch, step)
                 saved_at = time.monotonic()
         first_step = 0
-        save(epoch + 1, 0)
+        is_over = is_enough(epoch)
+        save(len(epochs) if is_over else epoch + 1, 0)
         mean_loss = round(total_loss / max(1, len(batches)), 4)
         structlog.get_logger().info("Epoch done", epoch=epoch + 1, loss=mean_loss)
+        if is_over:
+            break
     model.eval()

@@ -2,17 +2,18 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import structlog
 import torch
 
-from chatwarden.events import Kind
 from chatwarden.files import replacing
 from chatwarden.scoring.model_folder import LINEAR
 
 from .errors import TrainingError
+
+Kind = Literal["chat", "name", "german"]
 
 _PLAN = "plan.json"
 _CHECKPOINT = "checkpoint.pt"
@@ -40,10 +41,7 @@ class RunFolder:
         plan = Plan(kind, values, counts, digest)
         started = any(self.path.glob(_CHECKPOINT)) or any(self.path.glob(f"*/{_CHECKPOINT}"))
         if started and self.plan() != plan:
-            raise TrainingError(
-                f"{self.path} holds a run with another recipe or other data. Resume it with the "
-                "same options, or choose another folder."
-            )
+            raise self.clash()
         with replacing(self.path / _PLAN) as partial:
             partial.write_bytes(msgspec.json.encode(plan))
         structlog.get_logger().info("Rows read", **counts)
@@ -58,6 +56,12 @@ class RunFolder:
         if not (state := self.load()) or not (self.path / LINEAR).exists():
             raise self.unfinished()
         return dict(state["model"])
+
+    def clash(self) -> TrainingError:
+        return TrainingError(
+            f"{self.path} holds a run with another recipe or other data. Resume it with the "
+            "same options, or choose another folder."
+        )
 
     def unfinished(self) -> TrainingError:
         return TrainingError(

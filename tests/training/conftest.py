@@ -9,6 +9,7 @@ from transformers import (
     BertForSequenceClassification,
     BertModel,
     DebertaV2Model,
+    ModernBertModel,
     PreTrainedTokenizerFast,
     RobertaForSequenceClassification,
 )
@@ -81,6 +82,12 @@ def tiny_deberta(tokenizer, tmp_path_factory):
         pos_att_type=["p2c", "c2p"],
         position_biased_input=False,
     )
+
+
+@pytest.fixture(scope="session")
+def tiny_modernbert(tokenizer, tmp_path_factory):
+    special = {"bos_token_id": 0, "cls_token_id": 0, "eos_token_id": 2, "sep_token_id": 2}
+    return save_tiny(ModernBertModel, tokenizer, tmp_path_factory.mktemp("modernbert"), **special)
 
 
 @pytest.fixture(scope="session")

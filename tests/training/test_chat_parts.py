@@ -25,9 +25,9 @@ from chatwarden.training.chat.recipe import Recipe
 from chatwarden.training.chat.rows import Row
 from chatwarden.training.chat.sampling import draw_epoch
 from chatwarden.training.chat.sources import written_held_out
-from chatwarden.training.chat.taga import pretrained_encoder
 from chatwarden.training.chat.teacher import Teacher
 from chatwarden.training.chat.vocabulary import fit_vocabulary
+from chatwarden.training.encoders import pretrained_encoder
 from chatwarden.training.errors import TrainingError
 from chatwarden.training.losses import class_weights, focal_loss
 from chatwarden.training.metrics import binary_f1, macro_f1

@@ -1,6 +1,7 @@
 """Ways to say a row again without changing its label."""
 
 import random
+from collections.abc import Sequence
 
 import msgspec
 import numpy as np
@@ -24,8 +25,11 @@ _SHORTEST_MISSPELT = 4
 
 
 def jumbled(row: Row, chance: random.Random) -> Row:
-    """The paper's augmentation: swap, drop, double or shuffle words."""
-    words = row.text.split()
+    return row.reworded(jumble(row.text.split(), chance))
+
+
+def jumble(words: list[str], chance: random.Random) -> list[str]:
+    """TAGA's augmentation: swap, drop, double or shuffle words."""
     place, other = chance.randrange(len(words)), chance.randrange(len(words))
     match chance.choice(("swap", "drop", "double", "shuffle")):
         case "swap":
@@ -36,7 +40,7 @@ def jumbled(row: Row, chance: random.Random) -> Row:
             chance.shuffle(words)
         case _:
             words.insert(place, words[place])
-    return row.reworded(words)
+    return words
 
 
 def retold(row: Row, chance: random.Random) -> Row:
@@ -80,10 +84,10 @@ def misspelt(row: Row, chance: random.Random) -> Row:
     return row.reworded(normalise(" ".join(words)).text.split() or words)
 
 
-def padded(row: Row, fillers: list[Row], chance: random.Random) -> Row:
+def padded(row: Row, fillers: Sequence[Row], chance: random.Random, window: int = WINDOW) -> Row:
     """Surround a row with harmless chat, so that neither length nor place decides a label."""
     parts = [row]
-    room = WINDOW - len(row.text)
+    room = window - len(row.text)
     for filler in chance.choices(fillers, k=chance.choice((1, 1, 2, 3, 5))):
         if len(filler.text) + 2 <= room:
             room -= len(filler.text) + 2

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,14 @@ from .examples import Example
 from .rows import Row
 
 _BATCHES_SORTED_TOGETHER = 6
+
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+AnyRow = TypeVar("AnyRow", bound=_HasText)
 
 
 class Targets(NamedTuple):
@@ -48,8 +56,8 @@ def pad(encodings: Sequence[Encoding]) -> tuple[Tensor, Tensor]:
 
 
 def plan_batches(
-    rows: list[Row], tokenizer: Tokenizer, size: int, seed: str
-) -> list[list[tuple[Row, Encoding]]]:
+    rows: Sequence[AnyRow], tokenizer: Tokenizer, size: int, seed: str
+) -> list[list[tuple[AnyRow, Encoding]]]:
     encoded = list(zip(rows, tokenizer.encode_batch([row.text for row in rows]), strict=True))
     batches = []
     for start in range(0, len(encoded), size * _BATCHES_SORTED_TOGETHER):
@@ -60,7 +68,7 @@ def plan_batches(
     return batches
 
 
-def collate(pairs: list[tuple[Row, Encoding]]) -> Batch:
+def collate(pairs: Sequence[tuple[Row, Encoding]]) -> Batch:
     token_ids, mask = pad([encoding for _, encoding in pairs])
     attributions = np.full((*mask.shape, CHANNELS), np.nan, np.float32)
     features = np.zeros((len(pairs), 2 * FEATURES), np.float32)

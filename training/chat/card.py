@@ -56,6 +56,7 @@ weighs most. Training shows none of them, but the normaliser was written for the
 - GameTox counts "noob", "bot" and "useless team" as insults, and the model follows it.
 - English is covered. Russian, Polish, German, Spanish, Portuguese and French are covered in part,
   and Turkish least: common abuse is caught, and much else is missed. No other language is covered.
+  Text that is detected as German goes to the German model instead.
 - A bare "gay" is acted on as hate, as GameTox labels it.
 - A word that is respelt or mistyped on purpose often gets through.
 - Harmless words around abuse still weaken it, above all where no punctuation parts them.

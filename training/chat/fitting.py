@@ -29,13 +29,10 @@ _ROWS_PER_PREDICTION = 256
 _Step = tuple[float, list[tuple[Row, Encoding]]]
 
 
-class Fitting(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Optimising(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 1
     dropout: Share = 0.15
 
-    focal_gamma: float = 2
-    label_smoothing: Share = 0.02
-    largest_class_weight: float = 2
     attribution_weight: float = 0.5
 
     epochs: Count = 3
@@ -46,6 +43,12 @@ class Fitting(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     embedding_rate_factor: float = 3
     weight_decay: float = 0.01
     warm_up: Share = 0.06
+
+
+class Fitting(Optimising, frozen=True):
+    focal_gamma: float = 2
+    label_smoothing: Share = 0.02
+    largest_class_weight: float = 2
 
 
 def fit(
@@ -76,11 +79,11 @@ def fit(
         return taga_loss(model, batch, weights, settings, progress)
 
     epochs = [partial(steps_of, epoch) for epoch in range(len(drawn))]
-    optimiser = _optimiser(model, settings)
+    optimiser = optimiser_for(model, settings)
     optimise(model, optimiser, epochs, loss_of, run, total_steps=steps, warm_up=settings.warm_up)
 
 
-def _optimiser(model: Taga, settings: Fitting) -> torch.optim.Optimizer:
+def optimiser_for(model: Taga, settings: Optimising) -> torch.optim.Optimizer:
     table = model.encoder.get_input_embeddings().weight
     encoder = [value for value in model.encoder.parameters() if value is not table]
     head = [value for name, value in model.named_parameters() if not name.startswith("encoder.")]
@@ -115,10 +118,14 @@ def taga_loss(
         term = (1 - progress) * error[batch.mask].square().mean()
     else:
         # Unlike the paper's, this term never fades: the head's output is what `spans` shows.
-        term = binary_cross_entropy_with_logits(
-            predicted[batch.taught], batch.attributions[batch.taught], reduction="sum"
-        ) / batch.taught.sum().clamp(min=1)
+        term = attribution_loss(predicted, batch)
     return loss + settings.attribution_weight * term
+
+
+def attribution_loss(predicted: Tensor, batch: Batch) -> Tensor:
+    return binary_cross_entropy_with_logits(
+        predicted[batch.taught], batch.attributions[batch.taught], reduction="sum"
+    ) / batch.taught.sum().clamp(min=1)
 
 
 def predict(model: Taga, tokenizer: Tokenizer, rows: Sequence[Row]) -> Floats:

@@ -22,9 +22,10 @@ from torch.export import Dim
 from chatwarden.scoring import model_folder
 from chatwarden.scoring.leave_one_out import CHANNELS, FEATURES
 
+from ..encoders import blank_encoder
 from ..exporting import save_graph
 from .batches import pad
-from .taga import Design, Taga, blank_encoder
+from .taga import Design, Taga
 
 # Seven bits, since CPUs without VNNI overflow on eight and would give other verdicts.
 _LARGEST_WEIGHT = 63

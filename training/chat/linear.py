@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, sparse, special
+from scipy import sparse, special
 
 from chatwarden.scoring.blend import Floats
 
-from ..ngram_features import Tensors, as_tensors, from_tensors, tf_idf
+from ..ngram_features import Tensors, as_tensors, fit_weights, from_tensors, tf_idf
 from .batches import targets
 from .rows import Row
 from .taga import OUTPUTS
-
-_ITERATIONS = 70
 
 
 def log_loss(
@@ -58,17 +56,10 @@ def _fit(
     with_bias: bool = True,
 ) -> NDArray[np.float64]:
     """Return the weights that best add to the `given` logits, with the bias as their last row."""
-    transposed = features.T.tocsr()
     possible, self_harm = (tensor.numpy() for tensor in targets(rows))
 
-    def objective(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        weights, bias = flat[:-OUTPUTS].reshape(-1, OUTPUTS).astype(np.float32), flat[-OUTPUTS:]
-        loss, gradient = log_loss(given + features @ weights + bias, possible, self_harm)
-        weight_gradient = transposed @ gradient.astype(np.float32) + penalty * weights
-        total = loss.sum() + penalty / 2 * float(np.square(weights).sum(dtype=np.float64))
-        return total, np.concatenate([weight_gradient.ravel(), with_bias * gradient.sum(axis=0)])
+    def loss(logits: Floats) -> tuple[float, NDArray[np.floating]]:
+        by_row, gradient = log_loss(given + logits, possible, self_harm)
+        return by_row.sum(), gradient
 
-    start = np.zeros((features.shape[1] + 1) * OUTPUTS)
-    options = {"maxiter": _ITERATIONS, "maxcor": 6}
-    fitted = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
-    return np.reshape(fitted, (-1, OUTPUTS))
+    return fit_weights(features, loss, OUTPUTS, penalty, with_bias=with_bias)

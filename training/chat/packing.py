@@ -9,9 +9,20 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import PreTrainedModel
 
+_ALL_LAYERS = slice(None)
 
-def token_states(encoder: PreTrainedModel, token_ids: Tensor, mask: Tensor) -> Tensor:
-    """What the encoder gives for each token. The states at padding mean nothing."""
+
+def token_states(
+    encoder: PreTrainedModel,
+    token_ids: Tensor,
+    mask: Tensor,
+    layers: slice = _ALL_LAYERS,
+    below: Tensor | None = None,
+) -> Tensor:
+    """What the encoder gives for each token. The states at padding mean nothing.
+
+    Of a BERT, some `layers` can be run alone, on the unpadded states from the layer `below`.
+    """
     if encoder.config.model_type != "bert":
         states: Tensor = encoder(input_ids=token_ids, attention_mask=mask.long()).last_hidden_state
         return states
@@ -31,11 +42,8 @@ def token_states(encoder: PreTrainedModel, token_ids: Tensor, mask: Tensor) -> T
         rows = states.view(-1, width // heads).index_select(0, spread)
         return rows.view(messages, heads, length, width // heads)
 
-    tables = encoder.embeddings
-    states = tables.word_embeddings(token_ids[message, position])
-    states = states + tables.position_embeddings(position)
-    states = tables.dropout(tables.LayerNorm(states + tables.token_type_embeddings.weight[0]))
-    for layer in encoder.encoder.layer:
+    states = _embed(encoder, token_ids[message, position], position) if below is None else below
+    for layer in encoder.encoder.layer[layers]:
         parts = layer.attention.self
         query, key, value = (
             by_head(part(states)) for part in (parts.query, parts.key, parts.value)
@@ -45,6 +53,15 @@ def token_states(encoder: PreTrainedModel, token_ids: Tensor, mask: Tensor) -> T
         states = layer.attention.output(context, states)
         states = layer.output(layer.intermediate(states), states)
     return states.index_select(0, token.flatten()).view(messages, length, width)
+
+
+def _embed(encoder: PreTrainedModel, token_ids: Tensor, positions: Tensor) -> Tensor:
+    tables = encoder.embeddings
+    summed = tables.word_embeddings(token_ids) + tables.position_embeddings(positions)
+    states: Tensor = tables.dropout(
+        tables.LayerNorm(summed + tables.token_type_embeddings.weight[0])
+    )
+    return states
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, attended: Tensor) -> Tensor:

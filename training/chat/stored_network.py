@@ -7,10 +7,12 @@ from tokenizers import Tokenizer
 
 from chatwarden.scoring import model_folder
 
+from ..encoders import blank_encoder
 from ..run_folder import RunFolder
-from .taga import Design, Taga, blank_encoder
+from .taga import OUTPUTS, Design, Taga
 
 _ENCODER_CONFIG = "encoder.json"
+_UNUSED_DROPOUT = 0
 
 
 class StoredNetwork(NamedTuple):
@@ -25,9 +27,11 @@ def save_shape(model: Taga, tokenizer: Tokenizer, run: RunFolder) -> None:
     (run.path / _ENCODER_CONFIG).write_text(model.encoder.config.to_json_string())
 
 
-def load_network(run: RunFolder, design: Design = Design.SELF_GUIDED) -> StoredNetwork:
+def load_network(
+    run: RunFolder, design: Design = Design.SELF_GUIDED, outputs: int = OUTPUTS
+) -> StoredNetwork:
     weights = run.finished_weights()
     config = json.loads((run.path / _ENCODER_CONFIG).read_bytes())
-    model = Taga(blank_encoder(config), run.plan().recipe["dropout"], design).eval()
+    model = Taga(blank_encoder(config), _UNUSED_DROPOUT, design, outputs).eval()
     model.load_state_dict(weights)
     return StoredNetwork(model, Tokenizer.from_file(str(run.path / model_folder.TOKENIZER)), config)

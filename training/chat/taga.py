@@ -5,17 +5,16 @@ word. In the shipped design the token head learns them, so one pass gives class 
 """
 
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, PreTrainedModel, logging
+from transformers import PreTrainedModel
 
 from chatwarden.labels import LABELS
 from chatwarden.scoring.leave_one_out import CHANNELS, FEATURES
 
 from .packing import token_states
-from .vocabulary import Origins
 
 # The six classes, then self-harm.
 OUTPUTS = len(LABELS) + 1
@@ -40,19 +39,23 @@ class TagaOutput(NamedTuple):
 
 class Taga(nn.Module):
     def __init__(
-        self, encoder: PreTrainedModel, dropout: float, design: Design = Design.SELF_GUIDED
+        self,
+        encoder: PreTrainedModel,
+        dropout: float,
+        design: Design = Design.SELF_GUIDED,
+        outputs: int = OUTPUTS,
     ) -> None:
         super().__init__()
         self.encoder = encoder
         self.design = design
         width = encoder.config.hidden_size
         if design is Design.PLAIN:
-            self.classifier = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, OUTPUTS))
+            self.classifier = nn.Sequential(nn.Dropout(dropout), nn.Linear(width, outputs))
             return
         self.content_score = nn.Sequential(nn.Linear(width, 256), nn.Tanh(), nn.Linear(256, 1))
         inputs = 2 * width + (2 * FEATURES if design is Design.GUIDED else 0)
         self.classifier = nn.Sequential(
-            *_hidden(inputs, 512, dropout), *_hidden(512, 256, dropout), nn.Linear(256, OUTPUTS)
+            *_hidden(inputs, 512, dropout), *_hidden(512, 256, dropout), nn.Linear(256, outputs)
         )
         if design is Design.POOLED:
             return
@@ -91,31 +94,3 @@ class Taga(nn.Module):
 
 def _hidden(inputs: int, outputs: int, dropout: float) -> list[nn.Module]:
     return [nn.Linear(inputs, outputs), nn.GELU(), nn.Dropout(dropout)]
-
-
-def pretrained_encoder(name: str, layers: int, origins: Origins | None = None) -> PreTrainedModel:
-    """Load an encoder's first layers, with new embeddings if its vocabulary has changed."""
-    # It would list the dropped layers as if that were a fault.
-    logging.set_verbosity_error()
-    config = AutoConfig.from_pretrained(name)
-    config.num_hidden_layers = min(layers, config.num_hidden_layers)
-    encoder = _without_pooler(AutoModel.from_pretrained(name, config=config, dtype=torch.float32))
-    if origins is None:
-        return encoder
-    old = encoder.get_input_embeddings().weight.detach()
-    embeddings = torch.stack([old[ids].mean(dim=0) for ids in origins])
-    encoder.set_input_embeddings(
-        nn.Embedding(len(origins), embeddings.shape[1], _weight=embeddings)
-    )
-    encoder.config.vocab_size = len(origins)
-    return encoder
-
-
-def blank_encoder(config: dict[str, Any]) -> PreTrainedModel:
-    return _without_pooler(AutoModel.from_config(AutoConfig.for_model(**config)))
-
-
-def _without_pooler(encoder: PreTrainedModel) -> PreTrainedModel:
-    if hasattr(encoder, "pooler"):
-        encoder.pooler = None
-    return encoder

@@ -12,13 +12,13 @@ import structlog
 import torch
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer
-from transformers import AutoTokenizer
 
 from chatwarden.files import replacing
 from chatwarden.scoring import model_folder
 from chatwarden.scoring.ngrams import NgramModel
 
 from ..data.written import WRITTEN
+from ..encoders import pretrained_encoder, pretrained_tokenizer
 from ..ngram_features import Tensors
 from ..own_labels import OWN
 from ..run_folder import RunFolder
@@ -35,7 +35,7 @@ from .rows import Row
 from .sampling import draw_epoch
 from .sources import GAMETOX, PAIRS
 from .stored_network import save_shape
-from .taga import Taga, pretrained_encoder
+from .taga import Taga
 from .teacher import Teacher
 from .vocabulary import fit_vocabulary, without_closing_token
 
@@ -74,7 +74,7 @@ def train(
 
 def _start(recipe: Recipe, rows: list[Row]) -> tuple[Taga, Tokenizer]:
     torch.manual_seed(recipe.seed)
-    full = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
+    full = pretrained_tokenizer(recipe.encoder)
     # A pair says each word twice, which would make rare ones look frequent.
     texts = [row.text for row in rows if row.source != PAIRS]
     tokenizer, origins = fit_vocabulary(full, texts, recipe.vocabulary_size)

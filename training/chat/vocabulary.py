@@ -12,15 +12,15 @@ from tokenizers.processors import TemplateProcessing
 
 from chatwarden.text.vocabulary import COMMON
 
+from ..encoders import Origins
+
 _LAST_CYRILLIC = "\u04ff"
 _MOST_TOKENS = 256
 _EMOJI = (*range(0x2600, 0x27C0), *range(0x1F300, 0x1FB00))
 _FEWEST_USES = 4
 _FEWEST_PIECES = 3
 _STEM = 4
-
-# For each new token, the old tokens whose embeddings it starts as the mean of.
-Origins = list[list[int]]
+_UNTYPED = "UNUSED"
 
 
 def fit_vocabulary(
@@ -35,6 +35,25 @@ def fit_vocabulary(
     elif spec["model"]["type"] == "WordPiece":
         origins += _grow(tokenizer, spec, texts, size)
     return _servable(spec, _MOST_TOKENS), origins
+
+
+def lower_cased(tokenizer: Tokenizer) -> Tokenizer:
+    """Merge a Unigram vocabulary's pieces that differ in case alone. Others stay.
+
+    The normaliser lowers all text, and a cased vocabulary knows German nouns only as capitals.
+    """
+    spec = json.loads(tokenizer.to_str())
+    if spec["model"]["type"] != "Unigram":
+        return tokenizer
+    pieces = spec["model"]["vocab"]
+    special = {token["id"] for token in spec["added_tokens"]}
+    taken = set()
+    for old in sorted(set(range(len(pieces))) - special, key=lambda old: -pieces[old][1]):
+        # The likeliest spelling gets the lower-case piece. The rest can no longer be typed.
+        lower = pieces[old][0].lower()
+        pieces[old][0] = f"{_UNTYPED}{old}" if lower in taken else lower
+        taken.add(lower)
+    return Tokenizer.from_str(json.dumps(spec))
 
 
 def for_serving(tokenizer: Tokenizer, most_tokens: int = _MOST_TOKENS) -> Tokenizer:

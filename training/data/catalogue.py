@@ -1,7 +1,7 @@
 """The public data sets: who made them, under what licence, and their files on disk."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -42,7 +42,12 @@ def data_file(data_dir: Path, name: str) -> Path:
 
 
 def read_rows(
-    data_dir: Path, name: str, delimiter: str = ",", quoting: Literal[0, 3] = csv.QUOTE_MINIMAL
+    data_dir: Path,
+    name: str,
+    delimiter: str = ",",
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL,
+    header: Sequence[str] | None = None,
 ) -> Iterator[dict[str, str]]:
+    """`header` is for a file that has none."""
     with data_file(data_dir, name).open(encoding="utf-8-sig", newline="") as file:
-        yield from csv.DictReader(file, delimiter=delimiter, quoting=quoting)
+        yield from csv.DictReader(file, header, delimiter=delimiter, quoting=quoting)

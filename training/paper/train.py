@@ -7,7 +7,6 @@ from pathlib import Path
 
 import msgspec
 import torch
-from transformers import AutoTokenizer
 
 from chatwarden.files import replacing
 from chatwarden.scoring import model_folder
@@ -20,9 +19,10 @@ from ..chat.rows import Row
 from ..chat.sampling import sample
 from ..chat.sources import GAMETOX, gametox
 from ..chat.stored_network import save_shape
-from ..chat.taga import Design, Taga, pretrained_encoder
+from ..chat.taga import Design, Taga
 from ..chat.teacher import Teacher
 from ..chat.vocabulary import for_serving
+from ..encoders import pretrained_encoder, pretrained_tokenizer
 from ..errors import TrainingError
 from ..hardware import best_device
 from ..run_folder import RunFolder
@@ -40,7 +40,7 @@ def train(recipe: PaperRecipe, run: RunFolder, data_dir: Path, cache_dir: Path) 
     rows = as_rows(examples, recipe, cached_guides(recipe, cache_dir))
 
     torch.manual_seed(recipe.seed)
-    tokenizer = AutoTokenizer.from_pretrained(recipe.encoder).backend_tokenizer
+    tokenizer = pretrained_tokenizer(recipe.encoder)
     tokenizer = for_serving(tokenizer, recipe.most_tokens)
     model = Taga(pretrained_encoder(recipe.encoder, recipe.layers), recipe.dropout, recipe.design)
     if best_device().type == "cuda":
