@@ -21,6 +21,7 @@ lint: .venv/dev.stamp
 benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.chat $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.names $(DATA_OPTION)
+	$(BIN)/python -m benchmarks.german $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.bot
 	$(BIN)/python -m benchmarks.triton $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.context $(DATA_OPTION)

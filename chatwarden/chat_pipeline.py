@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from .events import Event
+from .german.detection import primary_tag
+from .german.routing import ByLanguage
 from .labels import LABELS, Label
 from .policy import terms
 from .policy.decision import Judgement, decide, judge
 from .policy.rules import Policy, PolicyOf, Rules
-from .scorers import ChatScoring
-from .scoring.chat import Scores
+from .policy.stance import refer, signals_of
+from .scoring.scores import Scores
 from .spans import heaviest, to_spans
 from .text import Normalised, normalise
 from .text.vocabulary import COMMON
@@ -22,7 +24,7 @@ _NO_MATCHES: tuple[list[terms.Match], list[terms.Match]] = [], []
 
 
 class ChatPipeline:
-    def __init__(self, scorer: ChatScoring) -> None:
+    def __init__(self, scorer: ByLanguage) -> None:
         self._scorer = scorer
 
     def judge(self, events: Sequence[Event], policy_of: PolicyOf) -> list[Verdict]:
@@ -39,7 +41,14 @@ class ChatPipeline:
             for row, (allowed, _) in enumerate(matches)
             if allowed
         }
-        scores = self._scorer.score([*(text.text for text in texts), *remainders.values()])
+        languages = [
+            primary_tag(event.language) if event.language else rule.language
+            for event, rule in zip(events, rules, strict=True)
+        ]
+        scores = self._scorer.score(
+            [*(text.text for text in texts), *remainders.values()],
+            languages + [languages[row] for row in remainders],
+        )
         remainder_scores = dict(zip(remainders, scores[len(events) :], strict=True))
         return [
             self._verdict(
@@ -80,14 +89,25 @@ class ChatPipeline:
                 counted, judgement = remainder, excused
         self_harm = scores.self_harm >= rules.self_harm and not rules.exempt
         blocked_terms = list(dict.fromkeys(match.term for match in blocked)) if blocked else ()
+        signals = {"self_harm": Signal("yes" if self_harm else "no", scores.self_harm)}
+        referral = None
+        if scores.stance:
+            signals |= signals_of(scores.stance)
+            referral = refer(counted.stance or scores.stance, rules)
         action, reasons, effects = (
             Decision(Action.ALLOW)
             if rules.exempt
-            else decide(event, judgement, self_harm=self_harm, blocked_terms=blocked_terms)
+            else decide(
+                event,
+                judgement,
+                self_harm=self_harm,
+                blocked_terms=blocked_terms,
+                referral=referral,
+            )
         )
         score = round(1 - counted.classes[0], 4)
         weights: dict[int, float] = {}
-        if score >= 0.5 or judgement.action is not Action.ALLOW:
+        if score >= 0.5 or judgement.action is not Action.ALLOW or referral:
             weights = heaviest(counted.word_weights)
         for match in blocked:
             first, last = (text.text.count(" ", 0, place) for place in (match.start, match.end))
@@ -98,7 +118,7 @@ class ChatPipeline:
             label=_LABEL_NAMES[scores.classes.index(max(scores.classes))],
             score=1.0 if blocked else score,
             scores=dict(zip(_LABEL_NAMES, scores.classes, strict=True)),
-            signals={"self_harm": Signal("yes" if self_harm else "no", scores.self_harm)},
+            signals=signals,
             spans=to_spans(text, weights) if weights else (),
             reasons=reasons + excuse,
             effects=effects,

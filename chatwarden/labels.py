@@ -15,3 +15,5 @@ class Label(StrEnum):
 LABELS = tuple(Label)
 # What is aimed at someone, as against swearing into the air.
 ABUSE = (Label.INSULT, Label.HATE, Label.THREAT, Label.EXTREMISM)
+# How a German text stands to the democratic order.
+ORDER_LABELS = ("nothing", "criticism", "agitation", "subversive")

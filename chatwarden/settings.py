@@ -7,12 +7,13 @@ import msgspec
 from platformdirs import user_data_path
 
 from .errors import SettingsError
-from .scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_NAME_MODEL
+from .scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_GERMAN_MODEL, SHIPPED_NAME_MODEL
 from .toml_file import read_toml, suggest
 
 SETTINGS_FILE = Path("chatwarden.toml")
 # Of a topic that has to be made.
 PARTITIONS = 6
+MODEL_SETTINGS = ("chat_model", "name_model", "german_model")
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -23,6 +24,7 @@ class Settings(msgspec.Struct, frozen=True):
     # Folders that `chatwarden export` wrote.
     chat_model: str = str(SHIPPED_CHAT_MODEL)
     name_model: str = str(SHIPPED_NAME_MODEL)
+    german_model: str = str(SHIPPED_GERMAN_MODEL)
     # Bootstrap servers, parted by commas.
     kafka: str = ""
     kafka_group: str = "chatwarden"
@@ -67,6 +69,6 @@ def load_settings(**flags: str | os.PathLike[str] | None) -> Settings:
         if value := flags.get(name) or os.environ.get(f"CHATWARDEN_{name.upper()}"):
             values[name] = os.fspath(value)
     # A model named for this one run outranks a Triton that is set for every run.
-    if (flags.get("chat_model") or flags.get("name_model")) and not flags.get("triton"):
+    if any(map(flags.get, MODEL_SETTINGS)) and not flags.get("triton"):
         values.pop("triton", None)
     return Settings(**values)

@@ -9,12 +9,14 @@ from .batching import in_batches
 from .chat_pipeline import ChatPipeline
 from .errors import EventError
 from .events import Event, Kind
+from .german.detection import Words
+from .german.routing import ByLanguage
 from .names.pipeline import NamePipeline
 from .policy.loading import load_policy
 from .policy.rules import Policy, PolicyOf
-from .scorers import open_scorers
+from .scorers import Scorers, open_scorers
 from .scoring.screen import Screen
-from .settings import load_settings
+from .settings import Settings, load_settings
 from .verdicts import Verdict
 
 PathLike = str | os.PathLike[str]
@@ -32,15 +34,25 @@ class Warden:
         *,
         chat_model: PathLike | None = None,
         name_model: PathLike | None = None,
+        german_model: PathLike | None = None,
         triton: str | None = None,
     ) -> None:
         settings = load_settings(
-            policy=policy, chat_model=chat_model, name_model=name_model, triton=triton
+            policy=policy,
+            chat_model=chat_model,
+            name_model=name_model,
+            german_model=german_model,
+            triton=triton,
         )
         self.policy = load_policy(settings.policy)
-        self._scorers = open_scorers(settings)
-        self._chat = ChatPipeline(self._scorers.chat)
+        self._scorers = self._open_scorers(settings)
+        self._chat = ChatPipeline(
+            ByLanguage(self._scorers, Words.load(Path(settings.german_model)))
+        )
         self._chat_model = Path(settings.chat_model).absolute()
+
+    def _open_scorers(self, settings: Settings) -> Scorers:
+        return open_scorers(settings)
 
     @cached_property
     def _names(self) -> NamePipeline:

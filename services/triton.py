@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from chatwarden.names.spelling import Spelling
-from chatwarden.triton.client import TritonChatScorer, TritonNameScorer
+from chatwarden.triton.client import TritonChatScorer, TritonGermanScorer, TritonNameScorer
 
 from .errors import NotInstalledError
 from .installing import CHECKOUT, installed, program, run_installer
@@ -89,6 +89,7 @@ class Triton(Server):
 
     def _probe(self) -> None:
         TritonChatScorer(self.address).score(["are you ready, idiot"])
+        TritonGermanScorer(self.address).score(["bereit"])
         TritonNameScorer(self.address).score([Spelling("Ready")])
 
 

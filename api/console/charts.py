@@ -21,7 +21,7 @@ ACTIONS = {
     "escalate": "Escalated",
     "review": "Name held",
     "block": "Name blocked",
-    "allow": "Reported, or support offered",
+    "allow": "Left to a moderator",
 }
 _CLASSES = {"name": "Names", "report": "Reported by players", "self_harm": "Talk of self-harm"}
 _PERIODS = (7, 14, 30)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import sentencex
 
 from chatwarden.events import Event
+from chatwarden.german.detection import primary_tag
 from chatwarden.verdicts import Verdict
 
 from ..service import Service
@@ -30,7 +31,10 @@ async def analyse(service: Service, request: AnalyzeRequest) -> Analysis:
     whole = _Piece(text, 0, _utf16_length(text))
     spans = (request.span_annotations and _sentences(text, detected)) or [whole]
     texts = list(dict.fromkeys([text, *(span.text for span in spans)]))
-    verdicts = dict(zip(texts, await service.check(list(map(Event, texts))), strict=True))
+    # Many clients name `en` whatever the text is, so only a named `de` counts.
+    language = "de" if "de" in map(primary_tag, named) else None
+    events = [Event(each, language=language) for each in texts]
+    verdicts = dict(zip(texts, await service.check(events), strict=True))
 
     def score_all() -> dict[str, AttributeScores]:
         scored = {}

@@ -1,9 +1,10 @@
 """The languages that a caller may name, and the one that a comment seems to be in."""
 
-import re
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from chatwarden.german.detection import primary_tag
 
 from ..errors import InvalidRequestError
 
@@ -31,7 +32,7 @@ def detect(text: str) -> str:
 
 def check_named(languages: list[str], attribute: str) -> None:
     """Never on a detected language, since some clients take this error to mean "harmless"."""
-    if lacking := [tag for tag in languages if re.split("[-_]", tag)[0].lower() not in SUPPORTED]:
+    if lacking := [tag for tag in languages if primary_tag(tag) not in SUPPORTED]:
         raise InvalidRequestError(
             f"Attribute {attribute} does not support request languages: {','.join(lacking)}",
             errorType="LANGUAGE_NOT_SUPPORTED_BY_ATTRIBUTE",

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import discord
 from discord import app_commands
 
+from chatwarden.german.detection import AUTOMATIC
 from chatwarden.memory import Community
 
 from .. import quoting
@@ -27,9 +28,13 @@ _ENFORCING = "**Enforcing:** I warn, hide and time out."
 @app_commands.describe(
     channel="A private channel, where I report to moderators",
     preset="relaxed for adults who like banter, standard for most, strict for children",
+    language="German if most chat here is German; detect judges each message by its words",
 )
 async def setup(
-    interaction: Interaction, channel: discord.TextChannel, preset: Preset | None = None
+    interaction: Interaction,
+    channel: discord.TextChannel,
+    preset: Preset | None = None,
+    language: Literal["German", "detect"] | None = None,
 ) -> None:
     """Choose the moderators' channel and the preset, and check my permissions"""
     await admit(interaction, MANAGER)
@@ -39,6 +44,8 @@ async def setup(
         settings.moderators = str(channel.id)
         if preset:
             settings.policy["preset"] = preset
+        if language:
+            settings.policy["language"] = "de" if language == "German" else AUTOMATIC
 
     await _show(interaction, channel.guild, await change(interaction, edit))
     interaction.client.upkeep.sweep_now()
@@ -72,6 +79,8 @@ async def _show(interaction: Interaction, server: discord.Guild, settings: Commu
     embed.add_field(name="Moderators' channel", value=desk.mention if desk else "None")
     preset = settings.policy.get("preset", bot.warden.warden.policy.name)
     embed.add_field(name="Preset", value=quoting.inline(preset))
+    if (language := settings.policy.get("language", AUTOMATIC)) != AUTOMATIC:
+        embed.add_field(name="Language", value=quoting.inline(language))
     embed.add_field(name="Open cases", value=f"{waiting:,}")
     for kind, title, sigil in ("channels", "Channels", "#"), ("profiles", "Roles", "@&"):
         lines = [

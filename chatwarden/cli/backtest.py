@@ -61,6 +61,7 @@ def backtest(
     encoding: options.Encoding = "utf-8-sig",
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
 ) -> None:
     """Show what another policy would have done to a chat log. The store is left alone."""
     # Imported here, so that `check` starts without the store's and the report's libraries.
@@ -81,7 +82,9 @@ def backtest(
     _refuse_to_overwrite([output, write_policy], in_use)
     suffix = output.suffix.lower() if output else ""
     output_format = output_format or _BY_SUFFIX.get(suffix, ReportFormat.TABLE)
-    warden = ScoringOnce(against, chat_model, name_model)
+    warden = ScoringOnce(
+        against, chat_model=chat_model, name_model=name_model, german_model=german_model
+    )
     tried = load_policy(policy) if policy else warden.policy
     log = EventFile(file, "name" if names else "chat", text_column, input_format, encoding, dates)
     collect_rarely()

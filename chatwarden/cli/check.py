@@ -15,9 +15,10 @@ def check(
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
 ) -> None:
     """Judge one text."""
-    warden = Warden(policy, chat_model=chat_model, name_model=name_model)
+    warden = Warden(policy, chat_model=chat_model, name_model=name_model, german_model=german_model)
     verdict = warden.check_name(text) if name else warden.check(text)
     if output_format is not OutputFormat.TABLE:
         typer.echo(verdict.to_json().encode())

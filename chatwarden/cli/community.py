@@ -22,6 +22,9 @@ def community(
         str | None, typer.Argument(metavar="ID", help="Leave it out to list the communities.")
     ] = None,
     preset: Annotated[str | None, typer.Option(help="relaxed, standard or strict.")] = None,
+    language: Annotated[
+        str | None, typer.Option(help="de for German, another code, or auto to detect it.")
+    ] = None,
     enforce: Annotated[
         bool | None,
         typer.Option("--enforce/--shadow", help="Act, or only keep what would be done."),
@@ -55,7 +58,7 @@ def community(
             "--enforce, --shadow, --moderators and --policy are for the whole community. Leave "
             "out --channel and --profile."
         )
-    rules = {"preset": preset and preset.strip().lower(), "exempt": exempt}
+    rules = {"preset": preset and preset.strip().lower(), "language": language, "exempt": exempt}
     terms = {"allowed_terms": allow, "blocked_terms": block, None: unlist}
     if policy:
         load_policy(str(policy.absolute()))

@@ -9,6 +9,7 @@ import msgspec
 import regex
 import typer
 
+from ..policy.stance import DESCRIPTIONS
 from ..policy.strikes import describe_minutes
 from ..verdicts import OpenCase, Span, Timeout, Verdict
 
@@ -76,7 +77,11 @@ def _consequences(verdict: Verdict) -> str:
     for effect in verdict.effects:
         if isinstance(effect, Timeout):
             notes.append(f"timeout of {describe_minutes(effect.seconds / 60)}")
-        elif isinstance(effect, OpenCase) and effect.topic in {"raid", "repeated_abuse"}:
+        elif isinstance(effect, OpenCase) and effect.topic in {
+            "raid",
+            "repeated_abuse",
+            *DESCRIPTIONS,
+        }:
             notes.append(f"case: {effect.topic}")
     return typer.style(f"  [{', '.join(notes)}]", fg="cyan") if notes else ""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from ..errors import ChatwardenError
-from ..events import Event, Kind
+from ..events import Event
 from ..policy.loading import load_policy
 from ..scoring import model_folder
 from ..scoring.runtime import usable_cores
@@ -17,6 +17,8 @@ from . import options
 from .display import printable
 
 _INSULT = "fuck you, idiot"
+_CHAT, _NAME = Event(_INSULT), Event(_INSULT, kind="name")
+_GERMAN = Event("du bist so ein dummer hurensohn", language="de")
 
 
 def doctor(
@@ -24,10 +26,15 @@ def doctor(
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
 ) -> None:
     """Check the set-up."""
     settings = load_settings(
-        store=store, policy=policy, chat_model=chat_model, name_model=name_model
+        store=store,
+        policy=policy,
+        chat_model=chat_model,
+        name_model=name_model,
+        german_model=german_model,
     )
     checks: dict[str, Callable[[], str]] = {
         "install": _describe_install,
@@ -78,22 +85,28 @@ def _scoring_checks(settings: Settings) -> dict[str, Callable[[], str]]:
     if settings.triton:
         return {"triton": lambda: _try_triton(settings)}
     return {
-        "chat model": lambda: _try_model(settings, "chat", Path(settings.chat_model)),
-        "name model": lambda: _try_model(settings, "name", Path(settings.name_model)),
+        "chat model": lambda: _try_model(settings, _CHAT, Path(settings.chat_model)),
+        "German": lambda: _try_model(settings, _GERMAN, Path(settings.german_model)),
+        "name model": lambda: _try_model(settings, _NAME, Path(settings.name_model)),
     }
 
 
 def _try_triton(settings: Settings) -> str:
     """With real requests, since Triton reports ready even when its models cannot run."""
     warden = Warden("standard", triton=settings.triton)
-    chat, name = warden.check(_INSULT), warden.check_name(_INSULT)
-    models = f"{chat.model} and {name.model}"
+    chat, german, name = warden.check_events([_CHAT, _GERMAN, _NAME])
+    models = f"{chat.model}, {german.model} and {name.model}"
     return f"{settings.triton} serves {models}, a sample insult gets {chat.action}"
 
 
-def _try_model(settings: Settings, kind: Kind, folder: Path) -> str:
-    warden = Warden("standard", chat_model=settings.chat_model, name_model=settings.name_model)
-    (verdict,) = warden.check_events([Event(_INSULT, kind=kind)])
+def _try_model(settings: Settings, sample: Event, folder: Path) -> str:
+    warden = Warden(
+        "standard",
+        chat_model=settings.chat_model,
+        name_model=settings.name_model,
+        german_model=settings.german_model,
+    )
+    (verdict,) = warden.check_events([sample])
     for name, expected in model_folder.read_manifest(folder, model_folder.Manifest).sha256.items():
         if model_folder.checksum(folder / name) != expected:
             raise model_folder.unusable(folder, f"{name} differs from its checksum")

@@ -43,6 +43,9 @@ ChatModel = Annotated[
 NameModel = Annotated[
     Path | None, typer.Option(help="An exported name model to use instead of the shipped one.")
 ]
+GermanModel = Annotated[
+    Path | None, typer.Option(help="An exported German model to use instead of the shipped one.")
+]
 
 
 def memory_at(store: str | None) -> "Memory":

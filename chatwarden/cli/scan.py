@@ -52,6 +52,7 @@ def scan(
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
 ) -> None:
     """Judge every record of a file, in order."""
     # Imported here, since rich would add a twentieth of a second to every `check`.
@@ -60,7 +61,7 @@ def scan(
     if record and stateless:
         raise InputError("--record and --stateless ask for opposite things. Leave one out.")
     as_table = output_format is ScanFormat.TABLE or (not output_format and sys.stdout.isatty())
-    warden = Warden(policy, chat_model=chat_model, name_model=name_model)
+    warden = Warden(policy, chat_model=chat_model, name_model=name_model, german_model=german_model)
     dates = Dates.IGNORE if stateless else dates
     log = EventFile(file, "name" if names else "chat", text_column, input_format, encoding, dates)
     collect_rarely()

@@ -18,6 +18,7 @@ def serve(
     triton: options.Triton = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
     new_keys: Annotated[
         bool, typer.Option("--new-keys", help="Replace the keys that an earlier start made.")
     ] = False,
@@ -25,5 +26,11 @@ def serve(
     """Serve the HTTP API and the review console, until it is stopped."""
     with needing("api"):
         from chatwarden.api.running import run
-    warden = Warden(policy, triton=triton, chat_model=chat_model, name_model=name_model)
+    warden = Warden(
+        policy,
+        triton=triton,
+        chat_model=chat_model,
+        name_model=name_model,
+        german_model=german_model,
+    )
     run(load_settings(store=store), warden, host, port, typer.echo, new_keys=new_keys)

@@ -21,8 +21,9 @@ data = typer.Typer(help="Get and check the public training data.")
 DataDir = Annotated[Path, typer.Option(help="Where the public data is.")]
 CacheDir = Annotated[Path, typer.Option(help="Where the teacher's scores are kept.")]
 RecipeFile = Annotated[Path | None, typer.Option(help="A TOML file of changes to the recipe.")]
-Encoder = Annotated[str | None, typer.Option(help="Chat: a name on the model hub, or a folder.")]
+Encoder = Annotated[str | None, typer.Option(help="A name on the model hub, or a folder.")]
 Names = Annotated[bool, typer.Option("--names", help="The name model, not the chat model.")]
+German = Annotated[bool, typer.Option("--german", help="The German model.")]
 Checks = Annotated[list[Path] | None, typer.Option(help="A JSONL file of cases to measure on.")]
 Peer = Annotated[bool, typer.Option(help="Chat: measure Detoxify on the same texts.")]
 
@@ -49,14 +50,16 @@ def list_data(data_dir: DataDir = DEFAULT_DATA_DIR) -> None:
 
 def train(
     run: Annotated[
-        Path | None, typer.Argument(help="The run's folder: runs/chat or runs/names by default.")
+        Path | None,
+        typer.Argument(help="The run's folder: runs/chat, runs/names and so on by default."),
     ] = None,
     names: Names = False,
+    german: German = False,
     recipe: RecipeFile = None,
     without: Annotated[list[str] | None, typer.Option(help="A source to leave out.")] = None,
     encoder: Encoder = None,
     preset: Annotated[
-        str | None, typer.Option(help="Chat: paper. Names: a network of the thesis, as lstm-l4.")
+        str | None, typer.Option(help="Chat: paper. Names: as lstm-l4. German: c2a, dbo or vio.")
     ] = None,
     csv: Annotated[
         Path | None, typer.Option(help="Your own labelled file. The chat model is adapted to it.")
@@ -67,6 +70,8 @@ def train(
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Chat: add --csv to the sources of a new model.")
     ] = False,
+    loss: Annotated[str | None, typer.Option(help="A German task: weighted or focal.")] = None,
+    trials: Annotated[int, typer.Option(min=0, help="A German task: search its settings.")] = 0,
     epochs: int | None = None,
     seed: int | None = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
@@ -75,8 +80,22 @@ def train(
     """Train a model, or adapt the chat model to your own file. Repeat the command to resume."""
     with needing("training"):
         from chatwarden.training import commands
+        from chatwarden.training.german import commands as german_commands
+    changes = commands.Changes(
+        recipe, without or [], encoder=encoder, epochs=epochs, seed=seed, loss=loss
+    )
+    task = (preset or "").lower()
+    if german or trials or task in german_commands.TASKS:
+        if names or csv or chat_model:
+            raise ChatwardenError(
+                "German models take no --names, --csv or --chat-model. Leave it out."
+            )
+        run = run or Path("runs", task or "german")
+        typer.echo(
+            f"Trained. Next: {german_commands.train(run, changes, preset, trials, data_dir)}"
+        )
+        return
     run = run or Path("runs", "names" if names else "chat")
-    changes = commands.Changes(recipe, without or [], encoder=encoder, epochs=epochs, seed=seed)
     # These describe a model that the shipped one cannot be turned into.
     is_new = names or from_scratch or recipe or without or encoder or preset
     if csv and not is_new:
@@ -112,11 +131,14 @@ def export(
 
 def evaluate(
     names: Names = False,
+    german: German = False,
+    run: Annotated[Path | None, typer.Option(help="The run of a German task.")] = None,
     thesis: Annotated[
         bool, typer.Option("--thesis", help="Train the thesis's name models, and compare them.")
     ] = False,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
     checks: Checks = None,
     data_dir: DataDir = DEFAULT_DATA_DIR,
     peer: Peer = False,
@@ -124,7 +146,13 @@ def evaluate(
     """Measure a model's quality, and print it as Markdown."""
     with needing("training"):
         from chatwarden.training import commands
-    if thesis:
+        from chatwarden.training.german import commands as german_commands
+    if run:
+        report = german_commands.evaluate_run(run, data_dir)
+    elif german or german_model:
+        folder = Path(load_settings(german_model=german_model).german_model)
+        report = german_commands.evaluate_model(folder, data_dir)
+    elif thesis:
         report = commands.compare_thesis_models(Path("runs", "thesis"), data_dir, checks or [])
     elif names or name_model:
         report = commands.evaluate_names(name_model, data_dir, checks or [])

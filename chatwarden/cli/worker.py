@@ -17,6 +17,7 @@ def worker(
     policy: options.Policy = None,
     chat_model: options.ChatModel = None,
     name_model: options.NameModel = None,
+    german_model: options.GermanModel = None,
     batch_size: Annotated[int, typer.Option(min=1, max=4096, help="The most in a batch.")] = 2048,
     wait_ms: Annotated[
         float, typer.Option(min=0, max=1000, help="How long a batch may wait for more.")
@@ -34,9 +35,20 @@ def worker(
 
     with needing("worker"):
         from chatwarden.worker.running import Worker
-    scoring = {"triton": triton, "chat_model": chat_model, "name_model": name_model}
+    scoring = {
+        "triton": triton,
+        "chat_model": chat_model,
+        "name_model": name_model,
+        "german_model": german_model,
+    }
     settings = load_settings(kafka=kafka, store=store, **scoring)
-    warden = Warden(policy, triton=triton, chat_model=chat_model, name_model=name_model)
+    warden = Warden(
+        policy,
+        triton=triton,
+        chat_model=chat_model,
+        name_model=name_model,
+        german_model=german_model,
+    )
     running = Worker(
         settings, warden, batch_size=batch_size, wait=wait_ms / 1000, partitions=partitions
     )

@@ -177,7 +177,10 @@ def _uphold(transaction: Transaction, case: Case, ruling: Ruling) -> tuple[list[
 
 
 def _was_acted_on(case: Case) -> bool:
-    return any(not each.reported for each in case.evidence)
+    return any(
+        not each.reported and (case.kind == "name" or each.verdict.action != Action.ALLOW)
+        for each in case.evidence
+    )
 
 
 def _target(case: Case) -> Target:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..clock import DAY
+from ..policy.stance import DESCRIPTIONS
 from ..store.store import Shelf, Store, Transaction
 from . import lists
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 TALLIES = Shelf("tally", dict[str, int])
 _PROCESS = secrets.token_hex(8)
+_WITHOUT_OFFENCE = {"self_harm", *DESCRIPTIONS}
 
 
 class Cell(NamedTuple):
@@ -22,9 +24,9 @@ class Cell(NamedTuple):
 
     # Since 1970, in UTC, by the event's own time.
     day: int
-    # `allow` for what was only reported, and for talk of self-harm.
+    # `allow` for what was only reported or referred, and for talk of self-harm.
     action: str
-    # A class of chat, or name, self_harm or report.
+    # A class of chat, a German signal, or name, self_harm or report.
     topic: str
     # upheld, overturned or undecided.
     outcome: str
@@ -60,7 +62,7 @@ def _cell_of(case: "Case", sent: float) -> str:
     if offence := case.offence:
         action, topic = offence.verdict.action, offence.verdict.label
     else:
-        action, topic = "allow", "self_harm" if case.topic == "self_harm" else "report"
+        action, topic = "allow", case.topic if case.topic in _WITHOUT_OFFENCE else "report"
     outcome = case.status if case.is_decided else "undecided"
     return f"{int(sent // DAY)} {action} {'name' if case.kind == 'name' else topic} {outcome}"
 

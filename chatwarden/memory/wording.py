@@ -6,6 +6,7 @@ _TOPICS = {
     "self_harm": "Someone may need support",
     "name": "Name to review",
     "report": "Reported message",
+    "subversive": "Against the democratic order",
     "non_toxic": "Blocked term",
     "other_offensive": "Offensive language",
 }

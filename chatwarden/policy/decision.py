@@ -6,7 +6,9 @@ from typing import NamedTuple
 from ..events import Event
 from ..labels import ABUSE, Label
 from ..verdicts import SEVERITY, Action, Decision, Delete, Effect, Notify, OpenCase, target_of
+from . import stance
 from .rules import Rules, Thresholds
+from .stance import Referral
 
 SUPPORT = (
     "It sounds like you may be going through something hard. You are not in trouble. Please talk "
@@ -20,6 +22,7 @@ _DESCRIPTIONS = {
     Label.THREAT: "a threat or a wish of harm",
     Label.EXTREMISM: "extremism",
 }
+_URGENT = {"self_harm", Label.THREAT, stance.CALL_TO_VIOLENCE}
 
 
 class Judgement(NamedTuple):
@@ -59,41 +62,51 @@ def _action(evidence: float, thresholds: Thresholds) -> Action:
 
 
 def decide(
-    event: Event, judgement: Judgement, *, self_harm: bool, blocked_terms: Sequence[str] = ()
+    event: Event,
+    judgement: Judgement,
+    *,
+    self_harm: bool,
+    blocked_terms: Sequence[str] = (),
+    referral: Referral | None = None,
 ) -> Decision:
     action, label, evidence = judgement
-    if action is Action.ALLOW and evidence < 0.5 and not self_harm and not blocked_terms:
+    is_flagged = self_harm or blocked_terms or referral
+    if action is Action.ALLOW and evidence < 0.5 and not is_flagged:
         return _NOTHING_TO_DO
     reasons = [f"Holds the blocked term “{term}”." for term in blocked_terms]
     topic, finding = str(label), _DESCRIPTIONS[label]
     if action is not Action.ALLOW:
         reasons.append(f"Reads as {finding} ({min(evidence, 1):.0%}).")
-    elif not reasons and not self_harm:
+    elif not is_flagged:
         reasons.append(f"May be {finding} ({min(evidence, 1):.0%}), which the policy lets pass.")
     if blocked_terms and SEVERITY[action] < SEVERITY[Action.HIDE]:
         action, finding = Action.HIDE, "a term that is not allowed here"
+    if referral:
+        reasons.append(f"May be {stance.DESCRIPTIONS[referral.topic]} ({referral.evidence:.0%}).")
+        if action is not Action.ESCALATE:
+            topic = referral.topic
+            if referral.hides:
+                action, finding = Action.ESCALATE, stance.DESCRIPTIONS[topic]
     if self_harm:
         # People in crisis swear and lash out. A moderator sees the other reasons in the case.
         action, topic = Action.ALLOW, "self_harm"
         reasons.insert(0, "The author may be speaking of harming themselves.")
-    effects = () if event.dry_run else _effects(event, action, topic, finding)
+    if event.dry_run:
+        return Decision(action, tuple(reasons))
+    effects = _effects(event, action, topic, finding)
+    if action is Action.ESCALATE or self_harm or referral:
+        effects += (OpenCase(*target_of(event), topic=topic, urgent=topic in _URGENT),)
     return Decision(action, tuple(reasons), effects)
 
 
 def _effects(event: Event, action: Action, topic: str, finding: str) -> tuple[Effect, ...]:
     target = target_of(event)
     if topic == "self_harm":
-        return (
-            Notify(*target, notice="support", text=SUPPORT),
-            OpenCase(*target, topic=topic, urgent=True),
-        )
+        return (Notify(*target, notice="support", text=SUPPORT),)
     if action is Action.ALLOW:
         return ()
     if action is Action.WARN:
         text = f"Your message came across as {finding}. Please keep it friendly."
         return (Notify(*target, notice="warning", text=text),)
     text = f"Your message was hidden because it seemed to hold {finding}."
-    hidden = (Delete(*target), Notify(*target, notice="hidden", text=text))
-    if action is Action.HIDE:
-        return hidden
-    return (*hidden, OpenCase(*target, topic=topic, urgent=topic == Label.THREAT))
+    return Delete(*target), Notify(*target, notice="hidden", text=text)

@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 import msgspec
 
 from ..errors import PolicyError
+from ..german.detection import primary_tag
 from ..names.impersonation import ReservedNames
 from ..text import normalise
 from ..toml_file import read_toml, suggest
 from . import memory_tables
-from .presets import NAME_PRESETS, PRESETS, SELF_HARM
-from .rules import NEVER, NameRules, NameThresholds, Policy, Rules, Thresholds
+from .presets import MAY_ESCALATE, NAME_PRESETS, PRESETS, SELF_HARM, SIGNAL_PRESETS
+from .rules import NEVER, NameRules, NameThresholds, Policy, Rules, SignalThresholds, Thresholds
 from .tables import table
 from .terms import Terms
 
@@ -26,11 +27,12 @@ _RULE_KEYS = (
     "allowed_terms",
     "blocked_terms",
     "reserved_names",
+    "language",
     "exempt",
 )
 _SECTION_KINDS = ("channels", "profiles")
 
-Ladder = TypeVar("Ladder", Thresholds, NameThresholds)
+Ladder = TypeVar("Ladder", Thresholds, NameThresholds, SignalThresholds)
 
 
 def load_policy(name_or_path: str) -> Policy:
@@ -54,7 +56,7 @@ def build_policy(document: dict[str, Any], name: str, over: Policy | None = None
     table(document, "", (*_RULE_KEYS, *_SECTION_KINDS, *memory_tables.NAMES))
     documents = (*over.documents, document) if over else (document,)
     names = NameRules(NAME_PRESETS["standard"], ReservedNames())
-    base = Rules(PRESETS["standard"], SELF_HARM, Terms(), names)
+    base = Rules(PRESETS["standard"], SELF_HARM, Terms(), names, SIGNAL_PRESETS["standard"])
     base = _apply_all(documents, "", base)
     channels, profiles = (_sections(documents, kind) for kind in _SECTION_KINDS)
     by_channel: dict[str | None, Rules] = {None: base}
@@ -97,13 +99,22 @@ def _apply_all(sections: Iterable[dict[str, Any]], at: str, rules: Rules) -> Rul
 
 
 def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
-    chat, names = rules.thresholds, rules.names.thresholds
+    chat, names, signals = rules.thresholds, rules.names.thresholds, rules.signals
     if "preset" in section:
         if (preset := str(section["preset"]).strip().lower()) not in PRESETS:
             raise PolicyError(f"{at}preset names no preset. {suggest(preset, PRESETS)}")
-        chat, names = PRESETS[preset], NAME_PRESETS[preset]
-    given = table(section.get("thresholds", {}), f"{at}thresholds.", [*chat, "name"], _RULE_KEYS)
+        chat, names, signals = PRESETS[preset], NAME_PRESETS[preset], SIGNAL_PRESETS[preset]
+    given = table(
+        section.get("thresholds", {}), f"{at}thresholds.", [*chat, *signals, "name"], _RULE_KEYS
+    )
     chat = {label: _ladder(given, label, at, inherited) for label, inherited in chat.items()}
+    signals = {row: _ladder(given, row, at, inherited) for row, inherited in signals.items()}
+    for row, limits in signals.items():
+        if limits.escalate != NEVER and row not in MAY_ESCALATE:
+            raise PolicyError(
+                f"{at}thresholds.{row}.escalate would punish an opinion that no person has "
+                "judged. Use review."
+            )
     reserved = rules.names.reserved
     if added := _term_list(section, at, "reserved_names"):
         reserved = ReservedNames([*reserved.names, *added.values()])
@@ -113,7 +124,15 @@ def _apply(section: dict[str, Any], at: str, rules: Rules) -> Rules:
     name_rules = NameRules(_ladder(given, "name", at, names), reserved)
     if not isinstance(exempt := section.get("exempt", rules.exempt), bool):
         raise PolicyError(f"{at}exempt must be true or false, without quotes. Correct it.")
-    return Rules(chat, self_harm, _terms(section, at, rules.terms), name_rules, exempt)
+    language = _language(section.get("language", rules.language), f"{at}language")
+    terms = _terms(section, at, rules.terms)
+    return Rules(chat, self_harm, terms, name_rules, signals, language, exempt)
+
+
+def _language(value: object, key: str) -> str:
+    if not isinstance(value, str) or not re.fullmatch("[a-z]{2,3}|auto", tag := primary_tag(value)):
+        raise PolicyError(f'{key} must be a language code, such as "de", or "auto". Correct it.')
+    return tag
 
 
 def _ladder(thresholds: dict[str, Any], row: str, section_at: str, inherited: Ladder) -> Ladder:

@@ -23,6 +23,13 @@ class Thresholds(msgspec.Struct, frozen=True):
     escalate: float = NEVER
 
 
+class SignalThresholds(msgspec.Struct, frozen=True):
+    """`review` leaves the message as it is, and asks a moderator."""
+
+    review: float = NEVER
+    escalate: float = NEVER
+
+
 class NameThresholds(msgspec.Struct, frozen=True):
     review: float = NEVER
     block: float = NEVER
@@ -38,6 +45,9 @@ class Rules(msgspec.Struct, frozen=True):
     self_harm: float
     terms: Terms
     names: NameRules
+    signals: dict[str, SignalThresholds]
+    # A primary tag. It holds for events that name no language.
+    language: str = "auto"
     exempt: bool = False
 
 

@@ -14,6 +14,7 @@ from .blend import Blend, Gate
 _MODELS = Path(__file__).parent.parent / "models"
 SHIPPED_CHAT_MODEL = _MODELS / "chat"
 SHIPPED_NAME_MODEL = _MODELS / "names"
+SHIPPED_GERMAN_MODEL = _MODELS / "german"
 FORMAT = 2
 
 MANIFEST = "model.json"

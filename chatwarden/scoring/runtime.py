@@ -21,6 +21,10 @@ class Device(StrEnum):
     CPU = "cpu"
     CUDA = "cuda"
 
+    def version_of(self, model: str) -> str:
+        """The float graph's scores differ a little from those of the int8 one."""
+        return model if self is Device.CPU else f"{model}-float"
+
 
 _CPU = "CPUExecutionProvider"
 _CUDA = "CUDAExecutionProvider"

@@ -10,22 +10,22 @@ _SENTENCE = re.compile(r"\S.*?(?:[.!?](?= )|$)")
 _SENTENCE_END = re.compile(r"[.!?] ")
 
 
-def split_into_windows(text: str) -> list[tuple[int, str]]:
+def split_into_windows(text: str, window: int = WINDOW) -> list[tuple[int, str]]:
     """Return each window's offset and text. Any short phrase lies whole in one of them."""
     windows = []
     start = 0
-    while len(text) - start > WINDOW:
-        end = _cut(text, start + WINDOW - _OVERLAP // 2, start + WINDOW)
+    while len(text) - start > window:
+        end = _cut(text, start + window - _OVERLAP // 2, start + window)
         windows.append((start, text[start:end].rstrip()))
         start = _cut(text, end - _OVERLAP - _OVERLAP // 2, end - _OVERLAP)
     windows.append((start, text[start:]))
     return windows
 
 
-def split_into_pieces(text: str) -> list[tuple[int, str]]:
+def split_into_pieces(text: str, window: int = WINDOW) -> list[tuple[int, str]]:
     """Return the windows, and the sentences that can stand alone, each with its offset."""
     sentences = ((match.start(), match[0]) for match in _SENTENCE.finditer(text))
-    return split_into_windows(text) + [
+    return split_into_windows(text, window) + [
         (start, sentence)
         for start, sentence in sentences
         if len(sentence) <= _LONGEST_SENTENCE and " " in sentence

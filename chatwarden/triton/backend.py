@@ -12,19 +12,24 @@ import msgspec
 import triton_python_backend_utils as triton
 
 from ..errors import SettingsError
+from ..german.scorer import GermanScorer
 from ..names.scorer import NameScorer
 from ..names.spelling import Spelling
 from ..scoring.chat import ChatScorer
-from ..scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_NAME_MODEL
+from ..scoring.model_folder import SHIPPED_CHAT_MODEL, SHIPPED_GERMAN_MODEL, SHIPPED_NAME_MODEL
 from ..scoring.runtime import Device
-from .messages import CHAT_MODEL, INPUT, NAME_MODEL, OUTPUT, as_tensor, unpack_texts
+from .messages import CHAT_MODEL, GERMAN_MODEL, INPUT, NAME_MODEL, OUTPUT, as_tensor, unpack_texts
 
-_SHIPPED = {CHAT_MODEL: SHIPPED_CHAT_MODEL, NAME_MODEL: SHIPPED_NAME_MODEL}
+_SHIPPED = {
+    CHAT_MODEL: SHIPPED_CHAT_MODEL,
+    GERMAN_MODEL: SHIPPED_GERMAN_MODEL,
+    NAME_MODEL: SHIPPED_NAME_MODEL,
+}
 
 
 class _Model(ABC):
     @abstractmethod
-    def _load(self, repository: Path, device: Device) -> ChatScorer | NameScorer: ...
+    def _load(self, repository: Path, device: Device) -> ChatScorer | GermanScorer | NameScorer: ...
 
     @abstractmethod
     def _score(self, texts: list[str]) -> Sequence[object]: ...
@@ -66,6 +71,15 @@ class _Model(ABC):
 class ChatModel(_Model):
     def _load(self, repository: Path, device: Device) -> ChatScorer:
         self._scorer = ChatScorer(_weights(repository, CHAT_MODEL), device)
+        return self._scorer
+
+    def _score(self, texts: list[str]) -> Sequence[object]:
+        return self._scorer.score(texts)
+
+
+class GermanModel(_Model):
+    def _load(self, repository: Path, device: Device) -> GermanScorer:
+        self._scorer = GermanScorer(_weights(repository, GERMAN_MODEL), device)
         return self._scorer
 
     def _score(self, texts: list[str]) -> Sequence[object]:

@@ -9,9 +9,9 @@ import msgspec
 from ..errors import ScorerUnavailableError, SettingsError
 from ..names.scorer import NameScore
 from ..names.spelling import Spelling
-from ..scoring.chat import Scores
+from ..scoring.scores import Scores
 from . import connection
-from .messages import CHAT_MODEL, NAME_MODEL, pack_texts
+from .messages import CHAT_MODEL, GERMAN_MODEL, NAME_MODEL, pack_texts
 
 Result = TypeVar("Result")
 
@@ -46,6 +46,11 @@ class _TritonScorer:
 class TritonChatScorer(_TritonScorer):
     def score(self, texts: Sequence[str]) -> list[Scores]:
         return self._ask(CHAT_MODEL, texts, list[Scores])
+
+
+class TritonGermanScorer(_TritonScorer):
+    def score(self, texts: Sequence[str]) -> list[Scores]:
+        return self._ask(GERMAN_MODEL, texts, list[Scores])
 
 
 class TritonNameScorer(_TritonScorer):

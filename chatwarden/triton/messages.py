@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # The names in `triton_models/`.
-CHAT_MODEL, NAME_MODEL = "chat", "names"
+CHAT_MODEL, GERMAN_MODEL, NAME_MODEL = "chat", "german", "names"
 INPUT, OUTPUT = "texts", "scores"
 
 

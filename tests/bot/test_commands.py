@@ -72,6 +72,13 @@ async def test_setup_names_everything_that_needs_a_fix(fake, new_place, stopped_
         assert part in summary
 
 
+async def test_setup_can_declare_a_server_german(place, ask, memory):
+    assert "Language" in await ask("setup", channel=place.desk, language="German")
+    assert memory.communities.get(place.id).policy["language"] == "de"
+
+    assert "Language" not in await ask("setup", channel=place.desk, language="detect")
+
+
 async def test_a_public_moderators_channel_is_still_moderated(place, ask, survives):
     await ask("setup", channel=place.general)
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tritonclient.grpc import InferenceServerClient
 
-from chatwarden import ScorerUnavailableError, SettingsError, Warden
+from chatwarden import Event, ScorerUnavailableError, SettingsError, Warden
 from chatwarden.scoring import model_folder
 from chatwarden.triton import client, connection, messages
 from services.server import free_ports
@@ -42,6 +42,17 @@ def test_chat_gets_the_same_verdicts_as_in_process(remote, warden):
     assert verdicts == warden.check_many(texts)
     assert {"allow", "hide"} <= {verdict.action for verdict in verdicts}
     assert remote.check_many([]) == []
+
+
+def test_german_gets_the_same_verdicts_as_in_process(remote, warden):
+    call = "Zündet ihre Häuser an und erschießt dieses Pack, los Leute!"
+    texts = [call, "Alle auf B, macht sie fertig", "du opfer, kys", "Schönes Spiel. " * 900 + call]
+    events = [Event(text, language=language) for text in texts + ODD for language in (None, "de")]
+
+    verdicts = remote.check_events(events)
+
+    assert verdicts == warden.check_events(events)
+    assert verdicts[0].signals["violence"].label == "yes"
 
 
 def test_names_get_the_same_verdicts_as_in_process(remote, warden):
@@ -215,4 +226,6 @@ def test_asked_for_a_gpu_it_runs_the_float_graph_and_logs_the_real_device(privat
     assert floats[0].model == f"{int8[0].model}-float"
     # These servers have the CPU build of ONNX Runtime, whatever the machine.
     assert f"{floats[0].model} runs on cpu" in server.log.read_text()
+    german, exact = (each.check("du bist so ein dummer Hurensohn") for each in (remote, warden))
+    assert (german.model, german.action) == (f"{exact.model}-float", exact.action)
     assert "cuda was asked for" in server.log.read_text()

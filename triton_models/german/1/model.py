@@ -1,0 +1,3 @@
+from chatwarden.triton.backend import GermanModel as TritonPythonModel
+
+__all__ = ["TritonPythonModel"]
