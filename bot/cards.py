@@ -36,6 +36,10 @@ def card_for(memory: Memory, case: Case) -> discord.Embed:
     if case.latest and case.latest.verdict.reasons:
         reasons = quoting.block("\n".join(case.latest.verdict.reasons), 700)
         card.add_field(name="Reasons", value=reasons, inline=False)
+    if case.is_concern_with_strike and case.punished and case.punished is not case.latest:
+        card.add_field(
+            name="Punished before the edit", value=quote(case.punished, 700), inline=False
+        )
     if case.author is not None and case.topic != "self_harm":
         record = memory.players.record(case.community, case.author)
         card.add_field(name="Record", value=describe_record(record), inline=False)

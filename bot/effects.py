@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import discord
 from msgspec.structs import replace
 
+from chatwarden.clock import to_datetime
 from chatwarden.memory import Case, Memory, Status
 from chatwarden.verdicts import (
     ApproveName,
@@ -90,7 +91,7 @@ class Effects:
             return
         # A pardon, or the overturning of an earlier strike, may have come first.
         record = await patiently(self._memory.players.record, case.community, str(member.id))
-        if any(each.strike.case == case.id for each in record.timeouts(time.time())):
+        if any(to_datetime(each.until) == effect.until for each in record.timeouts(time.time())):
             await self.timeouts.start(member, effect.until, f"chatwarden, case {case.id}")
 
 

@@ -18,6 +18,7 @@ from .events import is_from_discord
 from .memory import Case, Memory, Status
 from .memory.arrival import Arrival
 from .memory.case import CASES
+from .memory.identity import answer_name
 from .store.redis import PREFIX, RedisBackend
 from .verdicts import NameAction, Verdict
 
@@ -48,7 +49,7 @@ class Pending(NamedTuple):
 
 
 def answer_key(community: str, event_id: str) -> str:
-    return f"{PREFIX}answer:{community.replace('%', '%25').replace(':', '%3A')}:{event_id}"
+    return PREFIX + answer_name(community, event_id)
 
 
 class Feed:
@@ -84,8 +85,7 @@ class Feed:
     def publish_decisions(self, cases: Iterable[Case]) -> None:
         answers = []
         for case in cases:
-            has_answer = case.message is not None and not is_from_discord(case.source)
-            if has_answer and case.latest and case.is_decided and not case.shadow:
+            if case.has_answer and case.latest and case.is_decided and not case.shadow:
                 verdict, identity = case.latest.verdict, case.latest.identity
                 answers.append(self._answer(verdict, identity, _final_action(case), decided=True))
         self._write(answers, [])

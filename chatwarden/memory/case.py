@@ -6,7 +6,8 @@ from enum import StrEnum
 import msgspec
 
 from ..clock import to_datetime
-from ..events import Kind
+from ..events import Kind, is_from_discord
+from ..policy.strikes import StrikeRules
 from ..store.store import Shelf, Transaction
 from ..verdicts import Span, Verdict
 from . import lists
@@ -83,6 +84,8 @@ class Case(msgspec.Struct, omit_defaults=True):
     # Its place in the queue and its cell in the tallies, as last saved. Release 0.2 kept neither.
     queued: str = ""
     counted: str | None = None
+    # For a strike that upholding would add. Whoever decides may run under another policy, or none.
+    strike_rules: StrikeRules | None = None
 
     @property
     def latest(self) -> Evidence | None:
@@ -96,9 +99,20 @@ class Case(msgspec.Struct, omit_defaults=True):
         return next((each for each in acted_on if each.verdict.action != "allow"), None)
 
     @property
+    def punished(self) -> Evidence | None:
+        """The offence, or else the revision that a moderator had hidden."""
+        others = (each for each in reversed(self.evidence) if not each.verdict.speaks_of_self_harm)
+        return self.offence or (next(others, None) if self.hidden else None)
+
+    @property
+    def is_concern_with_strike(self) -> bool:
+        """It is about self-harm, but another revision of the message was punished."""
+        return self.topic == "self_harm" and bool(self.punished) and not self.shadow
+
+    @property
     def is_only_a_concern(self) -> bool:
         """It is about self-harm, and no revision of the message was punished."""
-        return self.topic == "self_harm" and not self.offence
+        return self.topic == "self_harm" and not self.punished
 
     @property
     def text(self) -> str:
@@ -107,6 +121,11 @@ class Case(msgspec.Struct, omit_defaults=True):
     @property
     def message(self) -> str | None:
         return self.latest.verdict.id if self.latest and self.topic != "raid" else None
+
+    @property
+    def has_answer(self) -> bool:
+        """Whether a game may be reading its outcome from Redis."""
+        return self.message is not None and not is_from_discord(self.source)
 
     @property
     def people(self) -> set[str]:
@@ -122,6 +141,11 @@ class Case(msgspec.Struct, omit_defaults=True):
     def add(self, evidence: Evidence) -> None:
         ordered = sorted([*self.evidence, evidence], key=lambda each: each.verdict.revision)
         self.evidence = ordered[-_MOST_REVISIONS:]
+
+    def keep_rules(self, rules: StrikeRules) -> None:
+        """What is hidden has had its turn on the ladder."""
+        may_strike = self.status is Status.OPEN and self.kind == "chat" and not self.hidden
+        self.strike_rules = rules if may_strike else None
 
     def log(self, now: float, did: str, by: str | None = None, note: str = "") -> None:
         self.history.append(Entry(to_datetime(now), did, by, note))

@@ -88,7 +88,10 @@ class Cases:
         timeout_minutes: float = 0,
         community: str | None = None,
     ) -> Case:
-        """The message or name was unacceptable. What was only reported is now hidden and struck."""
+        """The message or name was unacceptable. What was only reported is now hidden and struck.
+
+        That strike climbs the ladder, unless `timeout_minutes` takes the ladder's place.
+        """
         if label is not None and label not in TOXIC_LABELS:
             raise CaseError(f"The label names no class. {suggest(label, TOXIC_LABELS)}")
         if not 0 <= timeout_minutes <= LONGEST_TIMEOUT_MINUTES:
@@ -124,8 +127,8 @@ class Cases:
             if case.status is Status.OVERTURNED or case.is_only_a_concern or case.shadow:
                 raise CaseError(f"Case {case.id} holds nothing against you, so it needs no appeal.")
             case.appealed = True
-            if case.topic == "self_harm" and case.offence:
-                case.topic = case.offence.verdict.label
+            if case.topic == "self_harm":
+                case.topic = case.offence.verdict.label if case.offence else "report"
             open_again(transaction, case, "appealed", player, check_note(note))
 
         return self._change(case_id, community, step)

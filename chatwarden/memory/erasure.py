@@ -11,6 +11,7 @@ from . import lists, raids
 from .case import CASES, VIEWS, Case, save_case
 from .communities import NAMES, SETTINGS
 from .context import CONTEXTS, LIFETIME
+from .identity import answer_name
 from .outbox import ANNOUNCEMENTS
 from .ranking import lists_for
 from .record import RECORDS, load_record
@@ -113,6 +114,9 @@ def _remove_document(transaction: Transaction, key: str) -> Case | None:
         names += lists_for(store, case.community, case.queued)
         names += [lists.raid_members(store, case.raid)] if case.raid else []
         names += [lists.naming(store, case.community, each) for each in case.people]
+        if case.has_answer:
+            # It would go on promising a review that nobody can give.
+            transaction.delete(answer_name(case.community, str(case.message)))
     elif ANNOUNCEMENTS.holds(key) and (announcement := transaction.get(ANNOUNCEMENTS, key)):
         names = [lists.naming(store, announcement.community, each) for each in announcement.people]
         names.append(lists.belongings(store, announcement.community))

@@ -44,3 +44,8 @@ def time_of(event: Event, now: float) -> float:
     if sent_at.tzinfo is None:
         sent_at = sent_at.replace(tzinfo=UTC)
     return max(_EARLIEST, min(sent_at.timestamp(), now))
+
+
+def answer_name(community: str, event_id: str) -> str:
+    """Where in the store a worker leaves an event's answer, under a name that a game can build."""
+    return f"answer:{community.replace('%', '%25').replace(':', '%3A')}:{event_id}"

@@ -21,11 +21,10 @@ from .arrival import Arrival
 from .case import CASES, Case, Evidence, Message, Status, load_case, new_case, save_case
 from .identity import raid_id
 from .record import load_record, save_record
-from .rulings import timeout_for
+from .sanctions import tell_of, timeout_for
 
 _SHADOW = "Shadow mode: nothing was done, and the player was not told."
 _CLEARED = "A moderator has found this text acceptable."
-_LAST_WARNING = " More of this may lead to a timeout."
 
 
 def topic_of(verdict: Verdict) -> str:
@@ -69,6 +68,7 @@ class Offence:
             self._strike(event.author)
         if self._call and not self._raid:
             self._open(case, self._call)
+        case.keep_rules(arrival.policy.strikes)
         evidence = Evidence(
             arrival.identity, to_datetime(arrival.at), self._messages, self._final()
         )
@@ -137,21 +137,20 @@ class Offence:
 
     def _take(self, step: Step, strike: Strike) -> None:
         target = target_of(self._arrival.event)
-        earned, told = "a last warning", _LAST_WARNING
+        earned = "a last warning"
         if step.case:
-            earned, told = "a moderator's attention", ""
+            earned = "a moderator's attention"
             if not self._call and not self._raid:
                 self._call = OpenCase(*target, topic="repeated_abuse", urgent=False)
         if step.timeout_minutes:
-            length = describe_minutes(step.timeout_minutes)
-            earned, told = f"a timeout of {length}", f" You are timed out for {length}."
+            earned = f"a timeout of {describe_minutes(step.timeout_minutes)}"
             self._effects.append(timeout_for(Sanction(strike, step), target))
         # The step's points, since the player's own, once rounded, may look like the next step's.
         self._reasons.append(
             f"The player has reached {step.points:g} points, which earns {earned}."
         )
         if self._notice:
-            self._notice = replace(self._notice, text=self._notice.text + told)
+            self._notice = replace(self._notice, text=self._notice.text + tell_of(step))
 
     def _watch_for_raid(self, author: str) -> None:
         transaction, arrival, event = self._transaction, self._arrival, self._arrival.event

@@ -35,6 +35,8 @@ class Record(msgspec.Struct, omit_defaults=True):
     sanctions: list[Sanction] = []
     # That of the policy at the last strike.
     scale: Scale = Scale()
+    # Timeouts that overturning cut short, in case the decision is reversed.
+    withdrawn: list[Sanction] = []
 
     def points(self, at: float, *, shadow: bool = False) -> float:
         return points_at(self.strikes, at, self.scale, shadow=shadow)
@@ -89,12 +91,39 @@ class Record(msgspec.Struct, omit_defaults=True):
         before = self.timeouts(now)
         self.strikes = [each for each in self.strikes if each.case != case]
         self.sanctions = [
-            each
-            for each in self.sanctions
-            if each.strike.case != case
-            and self.points(each.strike.at, shadow=each.strike.shadow) >= each.step.points
+            each for each in self.sanctions if each.strike.case != case and self._is_earned(each)
         ]
-        return self._lifted(before)
+        lifted = self._lifted(before)
+        self.withdrawn = [
+            each
+            for each in (*self.withdrawn, *before)
+            if each.until > now and each not in self.sanctions
+        ]
+        return lifted
+
+    def reinstate(self, account: str, now: float) -> Sanction | None:
+        """Impose again, and return, the longest withdrawn timeout whose strikes are back."""
+        struck = {each.case for each in self.strikes if each.account == account}
+        due = [
+            each for each in self.withdrawn if each.strike.case in struck and self._is_earned(each)
+        ]
+        self.withdrawn = [each for each in self.withdrawn if each not in due]
+        longest = max(due, key=lambda each: each.until, default=None)
+        if not longest or not self.is_outlasted_by(longest, now):
+            return None
+        self.impose(longest)
+        return longest
+
+    def is_outlasted_by(self, sanction: Sanction, now: float) -> bool:
+        """Whether a timeout would keep its account out for longer than it is already."""
+        own = (
+            each for each in self.timeouts(now) if each.strike.account == sanction.strike.account
+        )
+        return sanction.until > max((each.until for each in own), default=now)
+
+    def _is_earned(self, sanction: Sanction) -> bool:
+        strike = sanction.strike
+        return self.points(strike.at, shadow=strike.shadow) >= sanction.step.points
 
     def _lifted(self, before: list[Sanction]) -> list[Sanction]:
         longest = {each.strike.account: each for each in before}
@@ -111,6 +140,7 @@ class Record(msgspec.Struct, omit_defaults=True):
     def end_timeouts_of(self, case: str, now: float) -> list[Sanction]:
         """Make room for a moderator's new timeout. Return their old one, if it must be lifted."""
         running = self.timeouts(now)
+        self.withdrawn = [each for each in self.withdrawn if each.strike.case != case]
         own = [each for each in running if each.strike.case == case and not each.step.points]
         self.sanctions = [each for each in self.sanctions if each not in own]
         return self._lifted(running)

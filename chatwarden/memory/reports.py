@@ -40,6 +40,7 @@ def file_report(transaction: Transaction, arrival: Arrival, reporter: str, note:
         open_again(transaction, case, "reported", reporter, check_note(note))
     elif len(reporters) < _MOST_REPORTS:
         case.log(transaction.now, "reported", reporter, check_note(note))
+    case.keep_rules(arrival.policy.strikes)
     save_case(transaction, case)
     register(transaction, case.community, transaction.store.retention)
     return case

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from ..clock import to_datetime
 from ..errors import CaseError
-from ..policy.strikes import Sanction, Step, Strike, describe_minutes
+from ..policy.strikes import Strike
 from ..store.store import Transaction
 from ..verdicts import (
     Action,
@@ -16,13 +15,13 @@ from ..verdicts import (
     RejectName,
     Restore,
     Target,
-    Timeout,
 )
 from . import lists
 from .case import CASES, Case, Status, save_case
 from .outbox import Outcome, announce
 from .players import lifted
 from .record import RECORDS, load_record, save_record
+from .sanctions import follow_strike, time_out
 
 LONGEST_NOTE = 2000
 
@@ -49,11 +48,6 @@ def check_note(note: str) -> str:
     if len(note) > LONGEST_NOTE:
         raise CaseError(f"A note has at most {LONGEST_NOTE:,} characters. Shorten it.")
     return note
-
-
-def timeout_for(sanction: Sanction, target: Target) -> Timeout:
-    seconds = round(60 * sanction.step.timeout_minutes)
-    return Timeout(*target, seconds=seconds, until=to_datetime(sanction.until))
 
 
 def open_again(transaction: Transaction, case: Case, outcome: Outcome, by: str, note: str) -> None:
@@ -100,7 +94,7 @@ def _rule_on(transaction: Transaction, case: Case, ruling: Ruling, told: set[str
     """A player in `told` has had their one notice and timeout from this ruling."""
     effects: list[Effect] = []
     # Closing a concern punishes nobody, but an earlier revision's strike can still be undone.
-    undoes_offence = case.offence and ruling.status is Status.OVERTURNED
+    undoes_offence = case.punished and ruling.status is Status.OVERTURNED
     if case.topic != "raid" and (case.topic != "self_harm" or undoes_offence):
         if case.author in told:
             ruling = ruling._replace(timeout_minutes=0)
@@ -146,7 +140,9 @@ def _uphold(transaction: Transaction, case: Case, ruling: Ruling) -> tuple[list[
     effects: list[Effect] = []
     notice = _NOTICES["stands"] if case.appealed else ""
     was_overturned = any(entry.did == Status.OVERTURNED for entry in case.history)
-    action = case.latest.verdict.action
+    # An edit into talk of self-harm is never what is upheld.
+    judged = (case.latest.verdict.speaks_of_self_harm and case.punished) or case.latest
+    action = judged.verdict.action
     # Upholding a warning leaves it a warning, unless a player reported the message.
     if action == Action.ALLOW or any(entry.did == "reported" for entry in case.history):
         action = Action.ESCALATE if action == Action.ESCALATE else Action.HIDE
@@ -157,21 +153,20 @@ def _uphold(transaction: Transaction, case: Case, ruling: Ruling) -> tuple[list[
     if case.author is None or case.shadow:
         return effects, notice
     record = load_record(transaction, case.community, case.author)
+    rules, case.strike_rules = case.strike_rules, None
+    record.scale = rules.scale if rules else record.scale
     # A strike that was pardoned or has faded does not come back.
-    if is_newly_hidden or was_overturned:
-        record.add(Strike(case.id, case.author, case.latest.sent_at.timestamp(), str(action)))
-    if minutes := ruling.timeout_minutes:
-        effects += lifted(record.end_timeouts_of(case.id, transaction.now), case.community)
-        sanction = Sanction(
-            Strike(case.id, case.author, transaction.now, str(action)), Step(0, minutes)
+    is_struck = (is_newly_hidden or was_overturned) and record.add(
+        Strike(case.id, case.author, judged.sent_at.timestamp(), str(action))
+    )
+    if is_struck or ruling.timeout_minutes:
+        decided = Strike(case.id, case.author, transaction.now, str(action))
+        more, told = (
+            time_out(record, decided, ruling.timeout_minutes, _target(case))
+            if ruling.timeout_minutes
+            else follow_strike(record, decided, rules, _target(case))
         )
-        running = (
-            each for each in record.timeouts(transaction.now) if each.strike.account == case.author
-        )
-        if all(each.until < sanction.until for each in running):
-            record.impose(sanction)
-            effects.append(timeout_for(sanction, _target(case)))
-            notice = f"{notice} A moderator has timed you out for {describe_minutes(minutes)}."
+        effects, notice = effects + more, notice + told
     save_record(transaction, record)
     return effects, notice.strip()
 

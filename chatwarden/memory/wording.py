@@ -28,6 +28,8 @@ def describe_state(case: Case) -> str:
 
 def describe_choices(case: Case) -> tuple[str, str]:
     """What upholding and overturning are called."""
+    if case.is_concern_with_strike:
+        return "Mark as handled", "Take back the strike"
     if case.topic == "self_harm":
         return "Mark as handled", "False alarm"
     return ("Refuse name", "Approve name") if case.kind == "name" else ("Uphold", "Overturn")
@@ -38,6 +40,10 @@ def describe_step(case: Case) -> str:
     is_upheld = case.status is Status.UPHELD
     if not case.is_decided:
         return "Reopened. The last decision's effects stand until there is a new one."
+    if case.is_concern_with_strike:
+        if is_upheld:
+            return "Closed. That does not take back the strike for this message's other text."
+        return "Closed. This message's other text no longer counts against the player."
     if case.topic == "self_harm":
         return "Closed. Nothing counts against the player."
     if case.shadow:

@@ -9,7 +9,7 @@ from chatwarden.memory import RecordingWarden
 
 from .fake_discord import Permission
 from .fake_discord.invocations import buttons_of
-from .scene import ESCALATED, HIDDEN, Place, answer, words
+from .scene import ESCALATED, HIDDEN, SELF_HARM, WARNED, Place, answer, words
 
 
 @pytest.fixture
@@ -86,6 +86,36 @@ async def test_a_decision_can_be_reopened(fake, place, bot, card, memory):
 
     assert statuses(memory) == ["overturned"]
     assert len(place.cards) == 1
+
+
+async def test_upholding_after_all_times_the_player_out_again(fake, place, bot):
+    for text in ESCALATED, HIDDEN, HIDDEN, HIDDEN:
+        await fake.say(place.player, place.general, text)
+        await bot.settle()
+    ends = [place.player.timed_out_until]
+
+    for button in "Overturn", "Reopen", "Uphold":
+        await fake.press(place.moderator, place.card_with(button), button)
+        await bot.settle()
+        ends.append(place.player.timed_out_until)
+
+    assert [bool(each) for each in ends] == [True, False, False, True]
+    assert ends[-1] == ends[0]
+
+
+async def test_a_concerns_card_shows_what_was_punished_before_the_edit(fake, place, bot, memory):
+    message = await fake.say(place.player, place.general, WARNED)
+    await bot.settle()
+    await fake.edit(message, content=SELF_HARM)
+    await bot.settle()
+    (card,) = place.cards
+    assert "clown" in words(card)
+    assert list(buttons_of(card)) == ["Mark as handled", "Take back the strike"]
+
+    said = answer(await fake.press(place.moderator, card, "Mark as handled"))
+
+    assert "does not take back" in said
+    assert len(memory.players.record(place.id, place.player.id).strikes) == 1
 
 
 async def test_a_player_appeals_once_from_the_notice(fake, place, bot):

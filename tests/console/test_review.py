@@ -178,3 +178,15 @@ def test_it_works_on_a_phone_with_or_without_scripts(chat, new_page, scripts):
     for path in "", f"?case={case}", "charts", "try", f"search?q={'p' * 200}":
         page.goto(f"/console/{path}")
         assert page.evaluate("document.documentElement.scrollWidth") == screen["width"], path
+
+
+def test_a_concern_says_that_the_strike_before_it_stands(chat, page):
+    chat.insult(id="m")
+    chat.say("i want to kill myself", id="m", revision=1)
+    page.reload()
+    assert "leaves that strike alone" in texts(page, ".case .notice")[-1]
+
+    click(page, "Mark as handled")
+
+    assert "does not take back" in texts(page, ".notice.done")[0]
+    assert len(chat.strikes()) == 1

@@ -67,6 +67,21 @@ def test_the_feed_shows_no_player_and_drops_a_forgotten_one(chat, feed, publish,
     assert feed.take("bot", "one", wait=0) == []
 
 
+@pytest.mark.parametrize("whole_community", [False, True])
+def test_erasure_leaves_no_answer_that_waits_for_a_review(chat, publish, client, whole_community):
+    for community in "eu:1", "us":
+        publish(chat.event("Admin Sam", id="n", kind="name", community=community))
+        assert _action(client, "n", community) == "review"
+
+    if whole_community:
+        chat.memory.forget_community("eu:1")
+    else:
+        chat.memory.forget_player("ann", "eu:1")
+
+    assert not client.exists(answer_key("eu:1", "n"))
+    assert _action(client, "n", "us") == "review"
+
+
 def test_an_answer_follows_edits_and_decisions_but_not_redeliveries(chat, feed, publish, client):
     first, edit = chat.event("gg", id="m"), chat.event("you useless idiot", id="m", revision=1)
     publish(first, edit, first)

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from chatwarden.memory import Status, case_id
+from chatwarden.memory.wording import describe_choices, describe_step
 
 INSULT = "you are a useless idiot"
 SELF_HARM = "i want to kill myself"
@@ -36,6 +37,35 @@ def test_an_edit_to_self_harm_calls_for_help_and_leaves_the_strike_undoable(chat
     assert call.topic == "self_harm"
     assert chat.announced()[-3:] == ["restore", "lift_timeout", "notify"]
     assert len(chat.strikes()) == 3
+
+
+@pytest.mark.parametrize("was_reported", [False, True])
+def test_moderators_are_told_what_becomes_of_the_strike_before_a_concern(chat, cases, was_reported):
+    event = chat.event("which school do you go to?" if was_reported else INSULT)
+    case = case_id(chat.send(event)[0])
+    if was_reported:
+        cases.uphold(chat.recording.report(event, "bob").id, "mod")
+    chat.send(replace(event, text=SELF_HARM, revision=1))
+    assert describe_choices(cases.get(case)) == ("Mark as handled", "Take back the strike")
+
+    assert "does not take back" in describe_step(cases.uphold(case, "mod"))
+    assert len(chat.strikes()) == 1
+
+    cases.reopen(case, "mod")
+    assert "counts against the player" in describe_step(cases.overturn(case, "mod"))
+    assert chat.strikes() == []
+
+
+def test_a_lost_appeal_never_punishes_the_edit_to_self_harm(chat, cases):
+    chat.memory.communities.change("default", lambda each: each.policy.update(preset="relaxed"))
+    case = case_id(chat.insult(id="m"))
+    chat.say(SELF_HARM, id="m", revision=1)
+    cases.appeal(case, "ann")
+
+    cases.uphold(case, "mod")
+
+    assert chat.announced() == ["case", "notify"]
+    assert [each.action for each in chat.strikes()] == ["warn"]
 
 
 @pytest.mark.parametrize("text", [INSULT, "gg wp", SELF_HARM])
