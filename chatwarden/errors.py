@@ -33,6 +33,17 @@ class StoreUnavailableError(StoreError):
     """The store is down, full or busy. It is safe to try the same events again."""
 
 
+class NoStoreError(StoreError):
+    """An empty store in its place would seem to hold nothing on anybody."""
+
+    def __init__(self, place: str) -> None:
+        self.place = place
+        super().__init__(
+            f"There is no store at {place}, so nothing was done. Name the one that your other "
+            "processes use, with --store or CHATWARDEN_STORE."
+        )
+
+
 class StreamError(ChatwardenError):
     """Kafka cannot be used."""
 

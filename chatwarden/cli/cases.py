@@ -14,7 +14,7 @@ from ..events import DEFAULT_COMMUNITY, Event
 from ..warden import Warden
 from . import options
 from .display import echo_fields, echo_json, marked, printable, when
-from .options import OutputFormat, memory_at
+from .options import OutputFormat, memory_at, memory_to_read
 
 if TYPE_CHECKING:
     from ..memory import Case
@@ -49,7 +49,7 @@ def list_cases(
                 f"Options are in the wrong place. Put them after {context.invoked_subcommand}."
             )
         return
-    with memory_at(store) as memory:
+    with memory_to_read(store) as memory:
         found = memory.cases.find(community, None if status == "all" else Status(status))
         shown = islice(found, limit or None)
         if output_format is OutputFormat.JSON:
@@ -73,8 +73,8 @@ def echo_cases(cases: Iterable["Case"]) -> int:
 
 
 def _echo_as_json(case: "Case") -> None:
-    """Where the store has filed it is no part of a case. A field at its default is left out."""
-    echo_json(replace(case, queued="", counted=None))
+    """What only the store needs is no part of a case. A field at its default is left out."""
+    echo_json(replace(case, queued="", counted=None, strike_rules=None))
 
 
 def _marked_text(case: "Case") -> str:
@@ -87,7 +87,7 @@ def show(
     case_id: CaseId, output_format: options.Format = OutputFormat.TABLE, store: options.Store = None
 ) -> None:
     """Show a case's evidence, and who did what."""
-    with memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         case = memory.cases.get(case_id)
         members = memory.cases.members(case)
     if output_format is OutputFormat.JSON:
@@ -128,11 +128,13 @@ def uphold(
     by: By = None,
     note: Note = "",
     label: Annotated[str | None, typer.Option(help="The right class, for training.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="MINUTES", help="Also time them out.")] = 0,
+    timeout: Annotated[
+        float, typer.Option(metavar="MINUTES", help="In place of the ladder's.")
+    ] = 0,
     store: options.Store = None,
 ) -> None:
     """Decide that the message or name was unacceptable."""
-    with memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         by = by or getpass.getuser()
         _echo_step(
             memory.cases.uphold(case_id, by, note=note, label=label, timeout_minutes=timeout)
@@ -142,21 +144,21 @@ def uphold(
 @app.command()
 def overturn(case_id: CaseId, by: By = None, note: Note = "", store: options.Store = None) -> None:
     """Decide that it was acceptable: restore it, and take back its strike."""
-    with memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         _echo_step(memory.cases.overturn(case_id, by or getpass.getuser(), note=note))
 
 
 @app.command()
 def reopen(case_id: CaseId, by: By = None, note: Note = "", store: options.Store = None) -> None:
     """Let a decided case be decided again."""
-    with memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         _echo_step(memory.cases.reopen(case_id, by or getpass.getuser(), note=note))
 
 
 @app.command()
 def appeal(case_id: CaseId, note: Note = "", store: options.Store = None) -> None:
     """Lodge the player's one appeal for them."""
-    with memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         _echo_step(memory.cases.appeal(case_id, memory.cases.get(case_id).author or "", note=note))
 
 
@@ -190,7 +192,7 @@ def export(
     """Write decided cases as labelled rows for `chatwarden train --csv`."""
     from ..memory.export import export_decided
 
-    with memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         written, from_discord = export_decided(memory, file, "name" if names else "chat", community)
     left_out = f" Left out {from_discord:,} from Discord, whose terms forbid training on them."
     typer.echo(printable(f"Wrote {written:,} rows to {file}.") + (left_out if from_discord else ""))

@@ -79,7 +79,7 @@ def community(
     is_change = any(each is not None for each in given)
     if is_change and (name is None or version is not None):
         raise SettingsError("A change needs the community's ID, and no --version. Correct that.")
-    with options.memory_at(store) as memory:
+    with options.memory_at(store) if is_change else options.memory_to_read(store) as memory:
         communities = memory.communities
         if name is None:
             typer.echo("".join(f"{printable(each)}\n" for each in communities.ids()), nl=False)

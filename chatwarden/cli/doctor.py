@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from ..errors import ChatwardenError
+from ..errors import ChatwardenError, NoStoreError
 from ..events import Event, Kind
 from ..policy.loading import load_policy
 from ..scoring import model_folder
@@ -58,12 +58,12 @@ def _describe_install() -> str:
 
 
 def _try_store(store: str) -> str:
-    if "://" not in store and not Path(store).expanduser().exists():
-        return f"{store} will be made on first use"
-    with options.memory_at(store) as memory:
-        return (
-            f"{memory.store.backend.name}, key right, {len(memory.communities.ids())} communities"
-        )
+    try:
+        with options.memory_at(store, create=False) as memory:
+            count = len(memory.communities.ids())
+    except NoStoreError as error:
+        return f"{error.place} will be made on first use"
+    return f"{memory.store.backend.name}, key right, {count} communities"
 
 
 def _try_keys(settings: Settings) -> str:

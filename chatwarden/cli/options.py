@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import NoStoreError
 from ..reading.records import InputFormat
 from ..reading.times import Dates
+from ..settings import Settings, load_settings
+from .display import printable
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -45,8 +48,23 @@ NameModel = Annotated[
 ]
 
 
-def memory_at(store: str | None) -> "Memory":
+def memory_at(store: str | None, *, create: bool = True) -> "Memory":
     # Imported here, so that `check` starts without the store's libraries.
     from ..memory import open_memory
 
-    return open_memory(store)
+    return open_memory(store, create=create)
+
+
+def memory_to_read(store: str | None) -> "Memory":
+    """A fresh install reads as empty. A store that somebody has named must exist."""
+    from ..memory import temporary_memory
+
+    try:
+        return memory_at(store, create=False)
+    except NoStoreError:
+        if load_settings(store=store).store != (default := Settings().store):
+            raise
+    typer.echo(printable(f"No store has been made yet at {default}."), err=True)
+    empty = temporary_memory()
+    empty.store.backend.name = default
+    return empty

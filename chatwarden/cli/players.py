@@ -11,7 +11,7 @@ from ..events import DEFAULT_COMMUNITY
 from . import options
 from .cases import By, echo_cases
 from .display import echo_fields, echo_json, printable, when
-from .options import OutputFormat
+from .options import OutputFormat, memory_at, memory_to_read
 
 _CASES_SHOWN = 20
 _BEYOND_REACH = """\
@@ -39,7 +39,8 @@ def player(
     """Show a player's record, pardon them, or link their accounts."""
     if link and unlink:
         raise SettingsError("--link and --unlink ask for opposite things. Leave one out.")
-    with options.memory_at(store) as memory:
+    is_change = link or unlink or pardon
+    with memory_at(store, create=bool(link)) if is_change else memory_to_read(store) as memory:
         if link:
             memory.players.link(community, player, link)
         if unlink:
@@ -72,7 +73,7 @@ def forget(
     store: options.Store = None,
 ) -> None:
     """Erase all that is held on a player, and on the accounts linked to them."""
-    with options.memory_at(store) as memory:
+    with memory_at(store, create=False) as memory:
         erased, name = memory.forget_player(player, community), memory.store.backend.name
     if erased.communities:
         who, where = (", ".join(sorted(each)) for each in (erased.accounts, erased.communities))

@@ -46,9 +46,11 @@ class Memory:
         self.close()
 
 
-def open_memory(store: str | os.PathLike[str] | None = None, *, key: str | None = None) -> Memory:
-    """An argument left out comes from the environment, then from `chatwarden.toml`."""
-    return Memory(open_store(load_settings(store=store, store_key=key)))
+def open_memory(
+    store: str | os.PathLike[str] | None = None, *, key: str | None = None, create: bool = True
+) -> Memory:
+    """A store or key left out comes from the environment, then from `chatwarden.toml`."""
+    return Memory(open_store(load_settings(store=store, store_key=key), create=create))
 
 
 def temporary_memory() -> Memory:

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ..clock import DAY
-from ..errors import MissingExtraError, SettingsError, StoreError
+from ..errors import MissingExtraError, NoStoreError, SettingsError, StoreError
 from ..settings import Settings
 from .backend import ABSENT, FOREVER, Backend, Write
 from .sqlite import SqliteBackend
@@ -23,7 +23,7 @@ def is_redis(store: str) -> bool:
     return store.startswith(("redis://", "rediss://", "unix://"))
 
 
-def open_store(settings: Settings) -> Store:
+def open_store(settings: Settings, *, create: bool = True) -> Store:
     retention, key = _retention(settings), settings.store_key.strip()
     if 0 < len(key) < _SHORTEST_KEY:
         raise StoreError(
@@ -32,12 +32,12 @@ def open_store(settings: Settings) -> Store:
     if is_redis(settings.store):
         if not key:
             raise StoreError(f"A Redis store needs CHATWARDEN_STORE_KEY. {_MAKE_A_KEY}")
-        return _claimed(_redis(settings.store), key, retention)
+        return _claimed(_redis(settings.store), key, retention, create=create)
     if "://" in settings.store:
         raise StoreError("CHATWARDEN_STORE is an unknown kind of URL. Give a path or redis://….")
     path = Path(settings.store).expanduser().resolve()
     try:
-        return _open_file(path, key, retention)
+        return _open_file(path, key, retention, create=create)
     except OSError as error:
         raise StoreError(
             f"The store {path} cannot be opened: {error.strerror}. Set CHATWARDEN_STORE to a file "
@@ -69,14 +69,16 @@ def _redis(url: str) -> Backend:
     return RedisBackend(url)
 
 
-def _open_file(path: Path, key: str, retention: float) -> Store:
+def _open_file(path: Path, key: str, retention: float, *, create: bool) -> Store:
+    if not create and not path.exists():
+        raise NoStoreError(str(path))
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     if not path.is_file():
         open(path, "ab", opener=_for_owner_alone).close()
     # Two first uses at once must end with one schema and one key.
     with FileLock(f"{path}.lock"):
         backend = SqliteBackend(path)
-        return _claimed(backend, key or _key_beside(path, backend), retention)
+        return _claimed(backend, key or _key_beside(path, backend), retention, create=create)
 
 
 def _key_beside(path: Path, backend: Backend) -> str:
@@ -99,10 +101,14 @@ def _for_owner_alone(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def _claimed(backend: Backend, key: str, retention: float) -> Store:
+def _claimed(backend: Backend, key: str, retention: float, *, create: bool = True) -> Store:
     store = Store(backend, Vault(key), retention)
     try:
         while not (header := backend.read([HEADER_KEY])[0]):
+            if not create:
+                # A Redis that is too old to become a store says so first.
+                backend.commit([], [])
+                raise NoStoreError(backend.name)
             backend.commit([Write(HEADER_KEY, ABSENT, store.header, FOREVER)], [])
         store.check_header(header)
         # An empty commit lets SQLite drop what expired while nothing ran.
