@@ -20,13 +20,14 @@ from starlette.types import Receive, Scope, Send
 from .bodies import convert, decode, read_body, without_half_characters
 from .dialects import NATIVE, Dialect
 from .errors import RefusedError, WrongKeyError, refusal_for
-from .keys import Caller, Keys, Role
+from .keys import SHORT_KEY, Caller, Keys, Role, is_short
 from .service import Service
 from .trouble import TroubleLog
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 
 _NOBODY = Caller(Role.GAME, "")
+_SET_BY_PROXIES = ("forwarded", "x-forwarded-for", "x-forwarded-proto")
 _RETRY_SOON = {"Retry-After": "1"}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: _RETRY_SOON, 503: _RETRY_SOON}
 
@@ -45,6 +46,14 @@ class Call(NamedTuple):
     @property
     def service(self) -> Service:
         return self.server.service
+
+
+def caller_with(keys: Keys, key: str, request: Request) -> Caller:
+    if (caller := keys.identify(key)) is None:
+        raise WrongKeyError
+    if is_short(key) and any(header in request.headers for header in _SET_BY_PROXIES):
+        raise RefusedError(403, "forbidden", SHORT_KEY)
+    return caller
 
 
 class Endpoint:
@@ -94,8 +103,7 @@ class Endpoint:
     def _admit(self, keys: Keys, request: Request) -> Caller:
         if self.role is None:
             return _NOBODY
-        if (caller := keys.identify(self.dialect.key_of(request))) is None:
-            raise WrongKeyError
+        caller = caller_with(keys, self.dialect.key_of(request), request)
         if self.role is Role.MODERATOR and caller.role is not Role.MODERATOR:
             message = "A game server's key cannot read or decide cases. Use a moderator's key."
             raise RefusedError(403, "forbidden", message)

@@ -14,6 +14,11 @@ from chatwarden.store.store import Shelf, Store, Transaction
 _DIGESTS = Shelf("api_key", str)
 _SHORTEST_SAFE_KEY = 16
 _REMEDY = "Make each key with `openssl rand -hex 32`."
+# A game's key can strike and erase any player, and the API answers guesses as fast as they come.
+SHORT_KEY = (
+    f"A key in CHATWARDEN_API_KEY has under {_SHORTEST_SAFE_KEY} characters, so it serves only "
+    f"on 127.0.0.1 with no proxy. {_REMEDY}"
+)
 
 
 class Role(StrEnum):
@@ -34,6 +39,10 @@ _SETTING_OF = {GAME_SERVER: "CHATWARDEN_API_KEY", FIRST_MODERATOR: "CHATWARDEN_M
 
 def digest_of(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
+
+
+def is_short(key: str) -> bool:
+    return len(key) < _SHORTEST_SAFE_KEY
 
 
 class Keys:
@@ -58,7 +67,7 @@ def configured_keys(settings: Settings) -> Keys:
             raise SettingsError(
                 f"CHATWARDEN_MODERATOR_KEYS is not of the form NAME:KEY,NAME:KEY. {_REMEDY}"
             )
-        if len(key) < _SHORTEST_SAFE_KEY:
+        if is_short(key):
             # It opens players' messages, and the API answers guesses as fast as they come.
             # The name is not quoted: written the wrong way round, it is the key.
             raise SettingsError(
@@ -73,17 +82,24 @@ def configured_keys(settings: Settings) -> Keys:
         raise SettingsError(
             f"One key is given twice in CHATWARDEN_API_KEY and CHATWARDEN_MODERATOR_KEYS. {_REMEDY}"
         )
-    if any(len(key) < _SHORTEST_SAFE_KEY for key, _ in given):
-        return Keys(callers, f"A key is short enough to be guessed. {_REMEDY}")
+    if any(is_short(key) for key, _ in given):
+        return Keys(callers, SHORT_KEY)
     return Keys(callers)
 
 
 def load_keys(
-    settings: Settings, store: Store, show: Callable[[str], None], *, renew: bool = False
+    settings: Settings,
+    store: Store,
+    show: Callable[[str], None],
+    *,
+    renew: bool = False,
+    is_exposed: bool = False,
 ) -> Keys:
     """A role with no key set gets one that is made once, shown once, and stored as a digest."""
     configured = configured_keys(settings)
     if configured.warning:
+        if is_exposed:
+            raise SettingsError(configured.warning)
         show(configured.warning)
     callers = configured.by_digest
     for caller, setting in _SETTING_OF.items():

@@ -4,6 +4,7 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import ip_address
 
 import uvicorn
 
@@ -36,7 +37,8 @@ def run(
         # Loads the name model, so that chat never waits for that. Triton may come up later.
         with suppress(ScorerUnavailableError):
             warden.check_name("Night Owls")
-        keys = load_keys(settings, memory.store, show, renew=new_keys)
+        is_exposed = not ip_address(listener.getsockname()[0]).is_loopback
+        keys = load_keys(settings, memory.store, show, renew=new_keys, is_exposed=is_exposed)
         show(f"Listening on {url_of(listener)}, with the console at / and the reference at /docs.")
         serve(listener, RecordingWarden(memory, warden), keys)
 

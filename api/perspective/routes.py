@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from ..bodies import read_body
-from ..endpoints import Call, Endpoints, as_json
-from ..errors import InvalidRequestError, WrongKeyError
+from ..endpoints import Call, Endpoints, as_json, caller_with
+from ..errors import InvalidRequestError
 from ..keys import Role
 from .analysis import analyse
 from .dialect import GOOGLE, key_of
@@ -81,8 +81,7 @@ async def answer_batch(call: Call) -> Annotated[Response, MULTIPART]:
     content_type, body = request.headers.get("content-type", ""), await read_body(request)
     unread = read_parts(content_type, body, key_of(request))
     # Google's client puts the key in the parts. A stranger gets no more than one of them read.
-    if not call.server.keys.identify(key_of((first := next(unread)).request)):
-        raise WrongKeyError
+    caller_with(call.server.keys, key_of((first := next(unread)).request), request)
     parts = [first, *await call.service.call(lambda: list(unread))]
     replies = await asyncio.gather(*(_answer_part(call, part.request) for part in parts))
     return join_replies(parts, replies)

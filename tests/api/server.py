@@ -67,8 +67,8 @@ class Api:
 
 
 @contextmanager
-def serving(memory, warden, moderator_keys=f"night:{MODERATOR_KEY}"):
-    keys = configured_keys(Settings(api_key=GAME_KEY, moderator_keys=moderator_keys))
+def serving(memory, warden, moderator_keys=f"night:{MODERATOR_KEY}", api_key=GAME_KEY):
+    keys = configured_keys(Settings(api_key=api_key, moderator_keys=moderator_keys))
     service = Service(RecordingWarden(memory, warden))
     server = server_for(service, keys)
     with listen("127.0.0.1", 0) as listener:

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -12,7 +13,7 @@ from chatwarden.api.keys import Role, configured_keys, load_keys
 from chatwarden.errors import SettingsError
 from chatwarden.memory import temporary_memory
 from chatwarden.settings import Settings
-from tests.api.server import INSULT, Client, comment
+from tests.api.server import GAME_KEY, INSULT, Client, comment, serving
 
 KEY = re.compile(r"[0-9a-f]{64}")
 
@@ -62,8 +63,42 @@ def test_doctor_names_who_has_a_key_and_warns_of_a_short_one(cli):
 
     report = cli("doctor", env=keys).stdout
 
-    assert "set for game, night. A key is short" in report
+    assert "set for game, night. A key in CHATWARDEN_API_KEY has under 16" in report
     assert "secret" not in report
+
+
+def test_a_short_key_is_refused_where_other_machines_could_guess_it():
+    with temporary_memory() as memory:
+        start = partial(load_keys, store=memory.store, show=print, is_exposed=True)
+
+        assert start(Settings(api_key="s" * 16)).identify("s" * 16)
+        with pytest.raises(SettingsError, match=r"CHATWARDEN_API_KEY.*openssl") as caught:
+            start(Settings(api_key=f"{'s' * 16},secret"))
+
+    assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "X-Forwarded-Proto", "Forwarded"])
+def test_a_short_key_works_on_this_machine_and_never_through_a_proxy(warden, header):
+    with temporary_memory() as memory, serving(memory, warden, api_key=f"dev,{GAME_KEY}") as api:
+
+        def erase(key, headers):
+            body = {"player": "p-42"}
+            return Client(api.url, key).send("POST", "/v1/erasures", json=body, headers=headers)
+
+        assert erase("dev", {}).status_code == erase(GAME_KEY, {header: "x"}).status_code == 200
+        refused = erase("dev", {header: "x"})
+        part = "Content-Type: application/http\r\n\r\nPOST /v1alpha1/comments:analyze?key=dev"
+        batch = Client(api.url, None).send(
+            "POST",
+            "/batch",
+            data=f"--b\r\n{part} HTTP/1.1\r\n\r\n{{}}\r\n--b--",
+            headers={header: "x", "Content-Type": "multipart/mixed; boundary=b"},
+        )
+
+    assert refused.status_code == 403
+    assert "openssl" in refused.text
+    assert "openssl" in batch.text
 
 
 def test_a_made_key_is_shown_once_and_lasts_until_it_is_replaced():
