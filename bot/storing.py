@@ -1,13 +1,12 @@
 """The engine is synchronous, and the event loop must keep answering Discord."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import ParamSpec, TypeVar
 
-import tenacity
-
-from chatwarden.errors import CaseError, ScorerUnavailableError, StoreUnavailableError
+from chatwarden.errors import CaseError
 from chatwarden.memory import Case, Memory
+from chatwarden.outages import is_outage, outlast
 
 from .logs import log_failure
 
@@ -19,23 +18,18 @@ async def patiently(
     call: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
     """Call the engine on another thread, and wait out any outage behind it."""
-    return await outlasting(_is_outage)(asyncio.to_thread, call, *args, **kwargs)
+    return await outlasting(lambda: asyncio.to_thread(call, *args, **kwargs), is_outage)
 
 
-def outlasting(may_pass: Callable[[BaseException], bool]) -> tenacity.AsyncRetrying:
-    return tenacity.AsyncRetrying(
-        retry=tenacity.retry_if_exception(may_pass),
-        wait=tenacity.wait_exponential(multiplier=0.2, max=10),
-        before_sleep=_log_outage,
-    )
+async def outlasting(
+    call: Callable[[], Awaitable[Result]], may_pass: Callable[[BaseException], bool]
+) -> Result:
+    # Longer pauses than a worker's, since thousands of deliveries may be waiting at once.
+    return await outlast(call, may_pass, _log_outage, pauses=(0.2, 10))
 
 
-def _is_outage(error: BaseException) -> bool:
-    return isinstance(error, ScorerUnavailableError | StoreUnavailableError)
-
-
-def _log_outage(state: tenacity.RetryCallState) -> None:
-    if state.attempt_number == 1 and state.outcome and (error := state.outcome.exception()):
+def _log_outage(error: BaseException, failures: int) -> None:
+    if failures == 1:
         log_failure("go on, and will keep trying", error)
 
 

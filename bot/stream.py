@@ -4,7 +4,6 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 import discord
-import msgspec
 from aiokafka.errors import KafkaError
 
 from chatwarden import kafka
@@ -37,13 +36,9 @@ class ThroughStream:
         self._publisher = await self._connections.enter_async_context(opening)
 
     async def send(self, events: list[Event], delivery: Delivery) -> None:
-        by_topic: dict[str, list[kafka.Record]] = {}
-        for event in events:
-            record = kafka.key_of(event.community, event.author), msgspec.json.encode(event)
-            by_topic.setdefault(kafka.topic_for(self._settings, event), []).append(record)
         try:
-            for topic, records in by_topic.items():
-                await outlasting(kafka.may_pass)(self._publisher.publish, topic, records)
+            for topic, records in kafka.records_by_topic(self._settings, events).items():
+                await outlasting(partial(self._publisher.publish, topic, records), kafka.may_pass)
         except KafkaError as error:
             raise StreamError(
                 f"Kafka refused the bot's events ({type(error).__name__}). Check its rights to the "

@@ -10,16 +10,17 @@ from contextlib import asynccontextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 from aiokafka import AIOKafkaProducer, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.helpers import create_ssl_context
 from aiokafka.partitioner import murmur2
 
-from .errors import ScorerUnavailableError, SettingsError, StoreUnavailableError, StreamError
+from .errors import SettingsError, StreamError
 from .events import Event
+from .outages import is_outage
 from .settings import PARTITIONS, Settings
 from .toml_file import suggest
-from .verdicts import Verdict
 
 RETENTION_HOURS = 24
 
@@ -33,6 +34,7 @@ _MOST_COPIES = 3
 _BATCH_BYTES = 512 * 1024
 _SECONDS_TO_CONNECT = 15
 _SECONDS_TO_CLOSE = 3
+_encode = msgspec.json.Encoder().encode
 
 # A key and a value.
 Record = tuple[bytes | None, bytes]
@@ -43,15 +45,19 @@ def key_of(community: str, author: str | None) -> bytes | None:
     return None if author is None else f"{community}:{author}".encode()
 
 
-def topic_for(settings: Settings, message: Event | Verdict) -> str:
-    return settings.name_topic if message.kind == "name" else settings.chat_topic
+def records_by_topic(settings: Settings, events: Iterable[Event]) -> dict[str, list[Record]]:
+    by_topic = defaultdict(list)
+    for event in events:
+        topic = settings.name_topic if event.kind == "name" else settings.chat_topic
+        by_topic[topic].append((key_of(event.community, event.author), _encode(event)))
+    return by_topic
 
 
 def may_pass(error: BaseException) -> bool:
     """Whether a server of the stream is only down or slow, so that waiting may help."""
     if isinstance(error, errors.KafkaError):
         return bool(error.retriable) or isinstance(error, errors.KafkaTimeoutError)
-    return isinstance(error, ScorerUnavailableError | StoreUnavailableError | TimeoutError)
+    return is_outage(error) or isinstance(error, TimeoutError)
 
 
 def connection_options(settings: Settings) -> dict[str, Any]:

@@ -4,7 +4,6 @@ import asyncio
 import secrets
 import time
 from array import array
-from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
@@ -16,13 +15,11 @@ from chatwarden.errors import StreamError
 from chatwarden.events import Event
 from chatwarden.kafka import (
     Publisher,
-    Record,
     connected,
     connection_options,
     create_missing_topics,
-    key_of,
     open_publisher,
-    topic_for,
+    records_by_topic,
 )
 from chatwarden.settings import Settings
 
@@ -99,15 +96,15 @@ class Load:
         return trace
 
     async def _send(self, plan: Iterable[Planned], trace: Trace) -> None:
-        encode = msgspec.json.Encoder().encode
-        due: dict[str, list[Record]] = defaultdict(list)
+        due: list[Event] = []
         sent: list[asyncio.Future[Any]] = []
 
         async def flush() -> None:
             earlier = sent[:]
             sent.clear()
-            for topic in list(due):
-                sent.extend(await self._publisher.send(topic, due.pop(topic)))
+            for topic, records in records_by_topic(self._settings, due).items():
+                sent.extend(await self._publisher.send(topic, records))
+            due.clear()
             await asyncio.gather(*earlier)
 
         for number, (event, at) in enumerate(plan):
@@ -121,8 +118,7 @@ class Load:
             event = msgspec.structs.replace(
                 event, id=f"{trace.prefix}{number}", author=author, id_is_line_number=False
             )
-            record = key_of(event.community, event.author), encode(event)
-            due[topic_for(self._settings, event)].append(record)
+            due.append(event)
         await flush()
         await asyncio.gather(*sent)
 

@@ -5,16 +5,16 @@ from typing import TypeVar
 
 import structlog
 from aiokafka.errors import KafkaError
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, wait_exponential
 
 from chatwarden.kafka import may_pass
+from chatwarden.outages import outlast
 
 from .monitoring import Monitor
 
 Result = TypeVar("Result")
 
 
-def _cause(error: BaseException | None) -> str:
+def _cause(error: BaseException) -> str:
     if isinstance(error, KafkaError | TimeoutError):
         return f"Kafka does not answer ({type(error).__name__}). Check the brokers."
     return str(error)
@@ -23,8 +23,8 @@ def _cause(error: BaseException | None) -> str:
 async def patiently(monitor: Monitor, stage: str, call: Callable[[], Awaitable[Result]]) -> Result:
     """Try until it works. Each cause is logged once, and shown by the health check meanwhile."""
 
-    def note(state: RetryCallState) -> None:
-        cause = _cause(state.outcome.exception() if state.outcome else None)
+    def note(error: BaseException, _: int) -> None:
+        cause = _cause(error)
         monitor.retries.labels(stage).inc()
         if monitor.troubles.get(stage) != cause:
             structlog.get_logger().warning("Waiting", stage=stage, cause=cause)
@@ -34,10 +34,7 @@ async def patiently(monitor: Monitor, stage: str, call: Callable[[], Awaitable[R
         with monitor.stage_seconds.labels(stage).time():
             return await call()
 
-    retrying = AsyncRetrying(
-        retry=retry_if_exception(may_pass), wait=wait_exponential(0.05, 2), before_sleep=note
-    )
-    result: Result = await retrying(attempt)
+    result = await outlast(attempt, may_pass, note, pauses=(0.05, 2))
     if monitor.troubles.pop(stage, None):
         structlog.get_logger().info("Going on", stage=stage)
     return result

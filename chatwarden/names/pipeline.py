@@ -81,11 +81,13 @@ def _finding(kind: FindingKind, spelling: Spelling, hit: Hit) -> Finding:
 
 def _without_allowed_terms(spelling: Spelling, rules: Rules) -> Spelling:
     """Blank the allowed terms out, so that the rest keeps its offsets and is judged alone."""
-    name = spelling.name
-    allowed, blocked = (lexicon.find(spelling) for lexicon in rules.terms.in_names)
+    allowed_terms, blocked_terms = rules.terms.in_names
+    allowed = [hit for hit in allowed_terms.find(spelling) if hit.placement >= Placement.JOINED]
+    if not allowed:
+        return spelling
+    name, blocked = spelling.name, blocked_terms.find(spelling)
     for hit in allowed:
-        inside_blocked = any(each.start <= hit.start and hit.end <= each.end for each in blocked)
-        if hit.placement >= Placement.JOINED and not inside_blocked:
+        if not any(each.start <= hit.start and hit.end <= each.end for each in blocked):
             start, end = spelling.locate(hit.start, hit.end)
             name = name[:start] + " " * (end - start) + name[end:]
     return spelling if name == spelling.name else Spelling(name)

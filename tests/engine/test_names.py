@@ -1,5 +1,7 @@
 """What players are promised about names. Each kind of fault has a case."""
 
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -155,3 +157,12 @@ def test_any_name_gets_a_sound_verdict(warden, before, after):
     assert all(0 <= span.start < span.end <= len(name) for span in verdict.spans)
     assert all(reason.isprintable() for reason in verdict.reasons)
     assert verdict.action == "allow" or verdict.reasons
+
+
+def test_a_name_with_no_allowed_term_is_searched_for_blocked_ones_once(under, monkeypatch):
+    warden = under('allowed_terms = ["noob"]\nblocked_terms = ["goldshop"]')
+    _, blocked = warden.policy.rules_for(Event("")).terms.in_names
+    monkeypatch.setattr(blocked, "find", Mock(wraps=blocked.find))
+
+    assert warden.check_name("Goldshop Heroes").action == "block"
+    assert blocked.find.call_count == 1
