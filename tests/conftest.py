@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
@@ -8,6 +9,8 @@ from hypothesis import settings
 from chatwarden import Warden
 
 pytest_plugins = ["tests.streaming", "tests.servers"]
+# Under CI they fail instead, as the tests of a missing server do.
+collect_ignore = [] if find_spec("torch") or os.environ.get("CI") else ["training"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,6 +19,11 @@ for name in [name for name in os.environ if name.startswith(("CHATWARDEN_", "DIS
     del os.environ[name]
 # No test may reach the model hub.
 os.environ["HF_HUB_OFFLINE"] = "1"
+
+
+def pytest_terminal_summary(terminalreporter):
+    if collect_ignore:
+        terminalreporter.line("tests/training is left out. Install '.[training]' to run it.")
 
 
 @pytest.fixture(scope="session")
