@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import NoStoreError
 from ..reading.records import InputFormat
 from ..reading.times import Dates
+from .display import printable
 
 if TYPE_CHECKING:
     from ..memory import Memory
@@ -48,8 +50,23 @@ GermanModel = Annotated[
 ]
 
 
-def memory_at(store: str | None) -> "Memory":
+def memory_at(store: str | None, *, create: bool = True) -> "Memory":
     # Imported here, so that `check` starts without the store's libraries.
     from ..memory import open_memory
 
-    return open_memory(store)
+    return open_memory(store, create=create)
+
+
+def memory_to_read(store: str | None) -> "Memory":
+    """Before its first use, the store of the settings reads as empty. A typed one must exist."""
+    from ..memory import temporary_memory
+
+    try:
+        return memory_at(store, create=False)
+    except NoStoreError as error:
+        if store:
+            raise
+        typer.echo(printable(f"No store has been made yet at {error.place}."), err=True)
+        empty = temporary_memory()
+        empty.store.backend.name = error.place
+        return empty
