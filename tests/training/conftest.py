@@ -13,7 +13,9 @@ from transformers import (
     PreTrainedTokenizerFast,
     RobertaForSequenceClassification,
 )
+from typer.testing import CliRunner
 
+from chatwarden.cli import app
 from chatwarden.labels import LABELS
 from chatwarden.training.chat.sources import SOURCES
 
@@ -22,6 +24,22 @@ UNBIASED_LABELS = [
     *("toxicity", "severe_toxicity", "obscene", "identity_attack", "insult", "threat"),
     "sexual_explicit",
 ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _few_resamples():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("chatwarden.training.metrics._RESAMPLES", 50)
+        yield
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs a command in this process, since a new one spends ten seconds importing torch."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments: (
+        CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False).stdout
+    )
 
 
 @pytest.fixture(scope="session")

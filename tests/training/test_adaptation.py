@@ -75,8 +75,6 @@ def test_a_file_that_cannot_teach_is_refused(write, rows, message):
         read_split(write("own.csv", table(*rows)), seed=1)
 
 
-def test_the_command_adapts_when_given_a_file(cli, write):
-    result = cli("train", "--csv", write("own.csv", table(("gg", 0), ("idiot", 1))))
-
-    assert result.returncode == 1
-    assert "too few different messages" in result.stderr.splitlines()[-1]
+def test_the_command_adapts_when_given_a_file(command, write):
+    with pytest.raises(TrainingError, match="too few different messages"):
+        command("train", "--csv", write("own.csv", table(("gg", 0), ("idiot", 1))))

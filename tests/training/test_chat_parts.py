@@ -195,11 +195,9 @@ def test_a_bad_recipe_is_refused(write, content, without, message):
         Changes(write("recipe.toml", content), without).applied_to(Recipe())
 
 
-def test_missing_data_says_how_to_get_it(cli):
-    result = cli("train", "--data-dir", "nowhere")
-
-    assert result.returncode == 1
-    assert "chatwarden data fetch" in result.stderr.splitlines()[-1]
+def test_missing_data_says_how_to_get_it(command):
+    with pytest.raises(TrainingError, match="chatwarden data fetch"):
+        command("train", "--data-dir", "nowhere")
 
 
 def test_a_studios_own_label_wins_and_is_drawn_more_often(write, tmp_path):

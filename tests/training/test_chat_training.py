@@ -1,6 +1,7 @@
 """Train, stop, resume, export and serve a tiny model on the text that ships in the package."""
 
 import itertools
+import shutil
 
 import msgspec
 import numpy as np
@@ -154,11 +155,10 @@ def test_the_graph_for_a_gpu_has_no_int8_product_and_agrees_with_torch(exported,
 
 
 def test_a_model_exported_into_triton_s_repository_is_served(
-    run, small_data, new_repository, private_triton, cli, warden
+    exported, new_repository, private_triton, warden
 ):
     repository = new_repository()
-    weights = repository / "chat" / "1" / "weights"
-    assert cli("export", run.path, weights, "--data-dir", small_data).returncode == 0
+    weights = shutil.copytree(exported, repository / "chat" / "1" / "weights")
 
     verdicts = Warden(triton=private_triton(repository).address).check_many(TEXTS)
 

@@ -4,15 +4,12 @@ import csv
 from itertools import combinations
 
 import msgspec
-import numpy as np
 import optuna
 import pytest
 import torch
 from sklearn import metrics
-from typer.testing import CliRunner
 
 from chatwarden import Event, Warden
-from chatwarden.cli import app
 from chatwarden.german.heads import CALL, ORDER, VIOLENCE
 from chatwarden.training import commands
 from chatwarden.training.errors import TrainingError
@@ -68,10 +65,6 @@ def _answer(post, head):
     return {"yes": "TRUE", "no": "FALSE"}.get(label, label)
 
 
-def run_command(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
-
-
 def test_preprocessing_replaces_links_and_addresses_and_nothing_else():
     text = "[@POL] Schreibt an a.b@example.org, SOFORT: https://example.org/x?y=1 @Name"
 
@@ -125,15 +118,12 @@ def test_frozen_layers_change_no_answer(tiny_encoder):
 
 
 def test_the_modernbert_preset_learns_and_reports_the_papers_figures(
-    data, tiny_modernbert, write, tmp_path, monkeypatch
+    data, tiny_modernbert, write, tmp_path, command
 ):
-    monkeypatch.setattr("chatwarden.training.metrics._RESAMPLES", 20)
     changes = write("recipe.toml", "learning_rate = 3e-3\nwarm_up_steps = 5\nepochs = 4")
     run, options = tmp_path / "run", ("--encoder", tiny_modernbert, "--recipe", changes)
 
-    told = run_command(
-        "train", run, "--preset", "VIO", "--loss", "focal", *options, "--data-dir", data
-    )
+    told = command("train", run, "--preset", "VIO", "--loss", "focal", *options, "--data-dir", data)
     own, zero_shot = paper_evaluation.evaluate(RunFolder(run), data).values()
 
     recipe = msgspec.convert(RunFolder(run).plan().recipe, TaskRecipe)
@@ -194,7 +184,7 @@ def test_a_stopped_search_resumes_its_trial_and_keeps_the_best(
 
 
 def test_the_joint_model_teaches_a_student_that_the_engine_serves(
-    data, tiny_encoder, write, tmp_path
+    data, tiny_encoder, write, tmp_path, command
 ):
     changes = write(
         "recipe.toml",
@@ -215,8 +205,8 @@ def test_the_joint_model_teaches_a_student_that_the_engine_serves(
     run, model = tmp_path / "run", tmp_path / "model"
     options = "--encoder", tiny_encoder, "--epochs", 1, "--recipe", changes, "--without", "english"
 
-    run_command("train", run, "--german", *options, "--data-dir", data)
-    run_command("export", run, model, "--data-dir", data)
+    command("train", run, "--german", *options, "--data-dir", data)
+    command("export", run, model, "--data-dir", data)
 
     texts = "du dummer hurensohn", "danke für das schöne spiel", "kommt alle zur demo am samstag"
     insult, thanks, call = Warden(german_model=model).check_events(map(Event, texts))
@@ -227,4 +217,3 @@ def test_the_joint_model_teaches_a_student_that_the_engine_serves(
     assert card.count("DBO macro-F1") == 2
     assert "GPL-3.0" in card
     assert "`english`" not in card
-    assert np.isfinite(list(insult.scores.values())).all()

@@ -113,17 +113,16 @@ def test_a_bad_file_of_names_is_refused(write, rows, message):
         read_own_names(write("ours.csv", f"name,label,wave\n{rows}"))
 
 
-def test_a_studio_s_labels_make_a_model_that_the_engine_loads(cli, warden, write, tmp_path):
+def test_a_studio_s_labels_make_a_model_that_the_engine_loads(command, warden, write, tmp_path):
     words = ["red", "sky", "iron", "wolf", "moon", "king", "fast", "tiny", "gold", "dark", "blue"]
     pairs = [(one, other) for one in words for other in words]
     rows = "".join(f"{one} vorplex {other},1\n{one} {other},0\n" for one, other in pairs)
     write("ours.csv", f"name,label\n{rows}")
     write("small.toml", "epochs = 2\ngenerated_names = 4000\n[sources]\ngenerated = 1\n")
 
-    trained = cli("train", "--names", "--csv", "ours.csv", "--recipe", "small.toml")
-    exported = cli("export", "runs/names", "model")
+    command("train", "--names", "--csv", "ours.csv", "--recipe", "small.toml")
+    command("export", "runs/names", "model")
 
-    assert (trained.returncode, exported.returncode) == (0, 0), trained.stderr + exported.stderr
     ours, shipped = (
         each.check_name("green vorplex") for each in (Warden(name_model=tmp_path / "model"), warden)
     )
