@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from .blend import Floats
+from .phrases import lone_phrases
 from .windows import split_into_pieces
 
 # Below this toxicity nobody needs to know which words weighed.
@@ -42,7 +43,11 @@ def score_in_pieces(
     texts: Sequence[str], window: int, score: Callable[[list[str]], list[Scores]], blank: Scores
 ) -> list[Scores]:
     """A text longer than the window gets the scores of its worst piece."""
-    long = {text: sorted(split_into_pieces(text, window)) for text in texts if len(text) > window}
+    long = {
+        text: sorted(split_into_pieces(text, window) + lone_phrases(text))
+        for text in texts
+        if len(text) > window
+    }
     pieces = dict.fromkeys(text for text in texts if 0 < len(text) <= window)
     pieces.update((piece, None) for windows in long.values() for _, piece in windows)
     scored = dict(zip(pieces, score(list(pieces)), strict=True)) if pieces else {}
