@@ -34,6 +34,12 @@ _LOOSE_MARKS = regex.compile(
     r"(?<=^|[\p{Latin}\p{Cyrillic}\p{Greek}\p{P}\p{N}])(?!\ufe0f?\u20e3)\p{M}+"
     r"|(?<=\p{M}{3})\p{M}+"
 )
+# No language puts three marks on these alphabets, or thirty on any.
+_PILE = regex.compile(
+    r"(?=\p{M}{3})(?:(?<=^|[\p{Latin}\p{Cyrillic}\p{P}\p{N}\s])(\p{M}+)|\p{M}{30}\K\p{M}+)"
+)
+# It composes with no letter, so `fold_letters` still sees that the word was decorated.
+_STROKE = "\u0336"
 _LETTERS = regex.compile(r"[\p{L}\p{M}\p{Sc}∂]+(?:[0-9]+[\p{L}\p{M}\p{Sc}∂]+)*")
 _LATIN = regex.compile(r"[\p{Latin}\d]+")
 _CYRILLIC_OR_GREEK = regex.compile(r"[\p{Cyrillic}\d]+|[\p{Greek}\d]+")
@@ -52,6 +58,12 @@ def unreverse(text: str) -> Iterator[Edit]:
 def drop_invisible(text: str) -> Iterator[Edit]:
     for match in _INVISIBLE.finditer(text):
         yield Edit(*match.span(), " " if match[0] in _BLANK else "")
+
+
+def thin_piles(text: str) -> Iterator[Edit]:
+    """A pile of marks keeps spaced letters apart, and Unicode sorts one in quadratic time."""
+    for match in _PILE.finditer(text):
+        yield Edit(*match.span(), _STROKE if match[1] else "")
 
 
 def unstyle(text: str) -> Iterator[Edit]:

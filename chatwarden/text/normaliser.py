@@ -16,6 +16,7 @@ _UNHIDING: tuple[Step, ...] = (
     characters.drop_invisible,
     characters.unstyle,
     markup.drop_markdown,
+    characters.thin_piles,
 )
 # Most chat holds nothing that those steps look for.
 _MAY_HIDE = re.compile(r"[^ -$'-;=-Z\\a-zÀ-ſЀ-џ]|__")

@@ -67,6 +67,13 @@ def test_innocent_text_is_left_alone(text):
     assert normalise(text).text == text
 
 
+@pytest.mark.parametrize("marks", [3, 2000])
+def test_a_pile_of_marks_does_not_part_spaced_letters(marks):
+    pile = "\u0316\u0301" * marks
+
+    assert normalise("".join(each + pile for each in "k y s")).text == "kill yourself"
+
+
 def test_a_word_cannot_hide_in_a_colour_tag():
     assert "moron" in normalise("<color=moron>").text
 
