@@ -5,8 +5,10 @@ from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 from chatwarden import Warden
+from chatwarden.cli import app
 
 pytest_plugins = ["tests.streaming", "tests.servers"]
 # Under CI they fail instead, as the tests of a missing server do.
@@ -47,6 +49,22 @@ def cli(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a command in this process, which saves the imports. Its errors are raised."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CHATWARDEN_STORE", str(tmp_path / "live" / "store.db"))
+    for command in "backtest", "scan":
+        # Freezing the collector is for a process that ends with the command.
+        module = sys.modules[f"chatwarden.cli.{command}"]
+        monkeypatch.setattr(module, "collect_rarely", lambda: None)
+
+    def invoke(*words, catch_exceptions=False):
+        return CliRunner().invoke(app, list(map(str, words)), catch_exceptions=catch_exceptions)
+
+    return invoke
 
 
 @pytest.fixture

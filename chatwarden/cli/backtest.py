@@ -126,8 +126,6 @@ def _refuse_to_overwrite(outputs: list[Path | None], inputs: list[Path | str | N
     for path in filter(None, outputs):
         if path.resolve() in taken:
             raise InputError(f"{path} is in use as a log, policy, store or output. Name another.")
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is a folder or a device. Name a file.")
         taken.add(path.resolve())
 
 

@@ -1,12 +1,8 @@
 import csv
 import json
-import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from typer.testing import CliRunner
-
-from chatwarden.cli import app
 
 START = datetime(2026, 3, 1, 12, tzinfo=UTC)
 
@@ -29,18 +25,6 @@ def log(tmp_path):
         return path
 
     return write_log
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Runs a command in this process, which saves the imports. Its errors are raised."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("CHATWARDEN_STORE", str(tmp_path / "live" / "store.db"))
-    for command in "backtest", "scan":
-        # Freezing the collector is for a process that ends with the command.
-        module = sys.modules[f"chatwarden.cli.{command}"]
-        monkeypatch.setattr(module, "collect_rarely", lambda: None)
-    return lambda *words: CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.metrics import ConfusionMatrixDisplay
 
+from chatwarden.files import replacing
 from chatwarden.labels import LABELS
 
 
@@ -29,4 +30,5 @@ def draw_confusion(truth: np.ndarray, answers: Mapping[str, np.ndarray], file: P
             ax=axes,
         )
         axes.set_yticklabels([f"{label} ({n:,})" for label, n in zip(LABELS, rows, strict=True)])
-    figure.savefig(file, dpi=90)
+    with replacing(file) as path:
+        figure.savefig(path, format=file.suffix[1:], dpi=90)
