@@ -16,7 +16,10 @@ def read_toml(path: Path, error_type: type[ChatwardenError]) -> dict[str, Any]:
         raise error_type(f"{path} cannot be read: {error.strerror}. Check the path.") from None
     except UnicodeDecodeError:
         raise error_type(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except RecursionError:
+        raise error_type(f"{path} is nested too deeply. Flatten its lists and tables.") from None
+    # Not only TOMLDecodeError: a number of thousands of digits gives a bare ValueError.
+    except ValueError as error:
         raise error_type(f"{path} is not valid TOML: {error}. Correct that line.") from None
 
 

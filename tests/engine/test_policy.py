@@ -64,6 +64,12 @@ def test_a_dry_run_judges_alike_but_tells_nobody(classes, self_harm):
     assert not dry.effects
 
 
+@pytest.mark.parametrize("value", ["9" * 5000, "[" * 5000], ids=["digits", "brackets"])
+def test_an_outsized_value_is_refused(under, value):
+    with pytest.raises(PolicyError, match=r"policy\.toml"):
+        under(f"self_harm = {value}")
+
+
 def test_channels_and_profiles_have_their_own_rules(under):
     warden = under("""
         [channels.kids]
