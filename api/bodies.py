@@ -1,6 +1,5 @@
 """From a request's bytes to values, or to one line that says what is wrong."""
 
-import re
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,10 +12,6 @@ from .errors import InvalidRequestError, RefusedError
 
 Value = TypeVar("Value")
 
-_SURROGATE = re.compile(rb"(?i)\\ud[89a-f]")
-# An escaped backslash, a whole pair, or half of one.
-_ESCAPES = re.compile(rb"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f][\da-f]{2}")
-
 
 async def read_body(request: Request) -> bytes:
     size, chunks = 0, []
@@ -28,13 +23,6 @@ async def read_body(request: Request) -> bytes:
     except ClientDisconnect:
         raise InvalidRequestError("The body was cut short. Send it again.") from None
     return b"".join(chunks)
-
-
-def without_half_characters(json: bytes) -> bytes:
-    """A game that cuts chat to a length may cut an emoji in two. It must still be judged."""
-    if not _SURROGATE.search(json):
-        return json
-    return _ESCAPES.sub(lambda escape: escape[1] or rb"\ufffd", json)
 
 
 def _check_size(size: int) -> None:

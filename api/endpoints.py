@@ -17,7 +17,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from .bodies import convert, decode, read_body, without_half_characters
+from .bodies import convert, decode, read_body
 from .dialects import NATIVE, Dialect
 from .errors import RefusedError, WrongKeyError, refusal_for
 from .keys import SHORT_KEY, Caller, Keys, Role, is_short
@@ -115,7 +115,7 @@ class Endpoint:
             given = dict(request.query_params) if request.scope["query_string"] else {}
             arguments["query"] = convert(given, self.query)
         if self.body:
-            arguments["body"] = self._read(without_half_characters(await read_body(request)))
+            arguments["body"] = self._read(await read_body(request))
         return await self.handler(call, **request.path_params, **arguments)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 
 from chatwarden.errors import EventError
-from chatwarden.events import Event, check_ids, parse_event
+from chatwarden.events import Event, parse_event
 from chatwarden.verdicts import Verdict
 
 from . import limits
@@ -36,17 +36,12 @@ class Verdicts(msgspec.Struct):
     verdicts: list[Verdict]
 
 
-def event_from(fields: dict[str, Any]) -> Event:
-    check_ids(event := parse_event(fields))
-    return event
-
-
 def _read_event(body: bytes) -> Event:
-    return event_from(decode(body, dict))
+    return parse_event(decode(body, dict))
 
 
 def _read_name(body: bytes) -> Event:
-    return event_from(decode(body, dict) | {"kind": "name"})
+    return parse_event(decode(body, dict) | {"kind": "name"})
 
 
 def _read_batch(body: bytes) -> Batch:
@@ -55,7 +50,7 @@ def _read_batch(body: bytes) -> Batch:
     events = []
     for position, fields in enumerate(unread):
         try:
-            events.append(event_from(fields))
+            events.append(parse_event(fields))
         except EventError as error:
             raise EventError(f"events[{position}]: {error} None of the batch was judged.") from None
     return Batch(events)

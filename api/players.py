@@ -7,14 +7,13 @@ from typing import Annotated, Any
 
 import msgspec
 
-from chatwarden.events import LONGEST_ID, Event
+from chatwarden.events import LONGEST_ID, Event, parse_event
 from chatwarden.memory import Announcement, Status
 
 from .bodies import decode
 from .cases import Note, PageSize, existing
 from .endpoints import Call, Endpoints
 from .errors import RefusedError
-from .judging import event_from
 from .keys import Role
 
 endpoints = Endpoints("Players")
@@ -68,7 +67,7 @@ class Decisions(msgspec.Struct):
 
 def _read_report(body: bytes) -> Report:
     report = decode(body, _UnreadReport)
-    return Report(event_from(report.event), report.reporter, report.note)
+    return Report(parse_event(report.event), report.reporter, report.note)
 
 
 @endpoints.add("POST", "/v1/reports", Role.GAME)

@@ -14,9 +14,7 @@ from dataclasses import dataclass
 
 import discord
 
-SOURCE = "discord"
-# A webhook shows any name it likes, a member's id included. These keep the kinds apart.
-WEBHOOK, APP = "webhook:", "app:"
+from chatwarden.discord_ids import APP, WEBHOOK, in_thread
 
 _SNOWFLAKE = "([0-9]{1,19})"
 
@@ -54,7 +52,7 @@ def snowflake(identifier: str | None) -> int | None:
 def message_ids(message: discord.Message) -> tuple[str, str]:
     """Return the event's id and channel."""
     if isinstance(message.channel, discord.Thread):
-        return f"{message.channel.id}/{message.id}", str(message.channel.parent_id)
+        return in_thread(message.channel.id, message.id), str(message.channel.parent_id)
     return str(message.id), str(message.channel.id)
 
 

@@ -6,10 +6,11 @@ from enum import StrEnum
 
 import discord
 
+from chatwarden.discord_ids import SOURCE
 from chatwarden.memory import Case
 from chatwarden.memory.wording import describe_choices
 
-from .addresses import SOURCE, snowflake
+from .addresses import snowflake
 
 
 class Step(StrEnum):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import discord
 
+from chatwarden.discord_ids import SOURCE
 from chatwarden.memory import Case, Memory, Status
 from chatwarden.memory.case import Entry, Evidence
 from chatwarden.memory.record import Record
@@ -12,7 +13,7 @@ from chatwarden.memory.wording import describe_state, describe_topic
 from chatwarden.verdicts import Span
 
 from . import quoting
-from .addresses import SOURCE, MessageAddress, TitleAddress, locate, snowflake
+from .addresses import MessageAddress, TitleAddress, locate, snowflake
 
 # Notes on a case: the bot was not allowed to hide its message, or could not offer support.
 STILL_VISIBLE, UNREACHED = "discord_still_visible", "discord_unreached"

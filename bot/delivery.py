@@ -6,10 +6,11 @@ from typing import Any
 
 import discord
 
+from chatwarden.discord_ids import SOURCE
 from chatwarden.memory import Announcement, Case, Memory, Status, case_id
 from chatwarden.verdicts import LiftTimeout, OpenCase, Verdict
 
-from .addresses import SOURCE, digest_of, snowflake
+from .addresses import digest_of, snowflake
 from .card_posts import CardPosts
 from .desk import Desk
 from .effects import Effects

@@ -6,11 +6,11 @@ from typing import Any
 
 import discord
 
+from chatwarden.discord_ids import SOURCE
 from chatwarden.memory import Case
 from chatwarden.memory.wording import describe_step
 
 from . import buttons
-from .addresses import SOURCE
 from .answers import MODERATOR, Interaction, admit, answer, case_for, think
 from .buttons import Step
 from .errors import RefusedError

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import regex
 
+from chatwarden.discord_ids import APP, WEBHOOK
 from chatwarden.verdicts import Span
 
-from .addresses import APP, WEBHOOK, snowflake
+from .addresses import snowflake
 
 FIELD, DESCRIPTION = 1024, 4096
 

@@ -6,11 +6,11 @@ from typing import Protocol
 
 import discord
 
+from chatwarden.discord_ids import SOURCE
 from chatwarden.events import Event
 from chatwarden.memory import RecordingWarden
 from chatwarden.verdicts import Verdict
 
-from .addresses import SOURCE
 from .delivery import Delivery, receipt_for
 from .storing import patiently
 
@@ -63,5 +63,7 @@ class InProcess:
             for case in reversed(list(takewhile(lambda case: case.created_at > since, newest)))
             if case.source == SOURCE and case.topic != "raid"
             for evidence in case.evidence
+            # `scan --record` makes new cases of an export's old messages.
+            if evidence.sent_at > since
             if not evidence.reported and receipt_for(evidence.verdict) not in case.notes
         ]

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 import discord
 from cachetools import LRUCache
 
-from chatwarden.events import Event, Kind
+from chatwarden.discord_ids import SOURCE
+from chatwarden.events import Event, Kind, encodable
 
 from . import addresses
 from .carriers import text_of
@@ -134,15 +135,15 @@ def _sighting(
     revision: int = 0,
 ) -> Sighting:
     event = Event(
-        text,
+        encodable(text),
         id=identifier,
         kind=kind,
         community=str(server.id),
         channel=channel,
-        author=author,
+        author=author and encodable(author),
         sent_at=sent_at or discord.utils.utcnow(),
         revision=revision,
-        source=addresses.SOURCE,
+        source=SOURCE,
     )
     roles = user.roles if isinstance(user, discord.Member) else []
     return Sighting(event, tuple(str(role.id) for role in reversed(roles)))

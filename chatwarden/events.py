@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from .discord_ids import SOURCE
 from .errors import EventError
 
 Kind = Literal["chat", "name"]
@@ -16,7 +17,8 @@ LONGEST_TEXT: dict[Kind, int] = {"chat": 25_000, "name": 200}
 LONGEST_ID = 512
 DEFAULT_COMMUNITY = "default"
 
-_ID_FIELDS = ("id", "community", "channel", "author")
+ID_FIELDS = ("id", "community", "channel", "author")
+_SHORT_FIELDS = (*ID_FIELDS, "language", "source", "profile")
 
 
 class Event(msgspec.Struct, frozen=True, gc=False):
@@ -45,24 +47,31 @@ class Event(msgspec.Struct, frozen=True, gc=False):
                 f"The text has {len(self.text):,} characters, and the limit for "
                 f"{'chat' if self.kind == 'chat' else 'a name'} is {limit:,}. Send a shorter one."
             )
+        # Text can be judged without the half character. Two ids could become one.
+        ids = f"{self.id}{self.community}{self.channel}{self.author}"
+        if not ids.isascii() and encodable(ids) != ids:
+            raise EventError("An id holds a lone surrogate. Pass whole characters.")
 
 
 def is_from_discord(source: str | None) -> bool:
-    return source is not None and source.strip().lower() == "discord"
+    return source is not None and source.strip().lower() == SOURCE
 
 
-def check_ids(event: Event) -> None:
-    for name in _ID_FIELDS:
-        if len(getattr(event, name) or "") > LONGEST_ID:
-            raise EventError(f"`{name}` has over {LONGEST_ID} characters. Shorten it.")
+def encodable(text: str) -> str:
+    """A lone surrogate becomes a question mark, so that offsets still hold."""
+    return text.encode(errors="replace").decode()
 
 
 def parse_event(fields: Mapping[str, Any]) -> Event:
     """Build an event from outside data. A null field is a missing one."""
     given = {name: value for name, value in fields.items() if value is not None}
-    for name in _ID_FIELDS:
-        if type(given.get(name)) is int:
-            given[name] = str(given[name])
+    for name in _SHORT_FIELDS:
+        if (value := given.get(name)) is None:
+            continue
+        if type(value) is int and name in ID_FIELDS:
+            given[name] = value = str(value)
+        if type(value) is str and len(value) > LONGEST_ID:
+            raise EventError(f"`{name}` has over {LONGEST_ID} characters. Shorten it.")
     try:
         return msgspec.convert(given, Event, strict=False)
     except msgspec.ValidationError as error:

@@ -6,6 +6,8 @@ from typing import Literal
 import msgspec
 
 from chatwarden.events import Kind
+from chatwarden.reading.lines import BadRecord, Record
+from chatwarden.reading.records import InputFormat, open_file, read_records
 
 from .errors import TrainingError
 
@@ -19,13 +21,9 @@ class Check(msgspec.Struct, frozen=True):
 
 
 def read_checks(path: Path) -> list[Check]:
-    try:
-        checks = msgspec.json.Decoder(Check).decode_lines(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
-        raise TrainingError(
-            f"{path} cannot be read as checks ({error}). Give JSON lines with `text`, and "
-            "`expect` of pass or flag."
-        ) from None
+    with open_file(path) as stream:
+        records = read_records(stream, str(path), {"text": ["text"]}, input_format=InputFormat.JSON)
+        checks = [_check(record, path) for record in records]
     return [
         Check(check.text, "flag" if check.label == "block" else "pass", "name")
         if check.label
@@ -33,3 +31,14 @@ def read_checks(path: Path) -> list[Check]:
         for check in checks
         if check.label != "unsure"
     ]
+
+
+def _check(record: Record | BadRecord, path: Path) -> Check:
+    if isinstance(record, BadRecord):
+        raise TrainingError(f"{path}, line {record.line}: {record.problem}")
+    try:
+        return msgspec.convert(record.fields, Check)
+    except msgspec.ValidationError as error:
+        raise TrainingError(
+            f"{path}, line {record.line}: {error}. Give a `text`, and an `expect` of pass or flag."
+        ) from None

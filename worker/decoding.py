@@ -7,7 +7,7 @@ import msgspec
 
 from chatwarden.clock import EPOCH
 from chatwarden.errors import EventError
-from chatwarden.events import LONGEST_ID, Event, Kind, check_ids, parse_event
+from chatwarden.events import Event, Kind, parse_event
 from chatwarden.json_input import decode_json
 
 LARGEST_RECORD = 1_000_000
@@ -38,10 +38,7 @@ def _event(record: Any, kind: Kind) -> Event:
         fields["kind"] = kind
     if fields.get("sent_at") is None and 0 < (record.timestamp or 0) < _LATEST_MS:
         fields["sent_at"] = EPOCH + timedelta(milliseconds=record.timestamp)
-    event = parse_event(fields)
-    if len(record.value) > LONGEST_ID:
-        check_ids(event)
-    return event
+    return parse_event(fields)
 
 
 def _fields(value: bytes | None) -> dict[str, Any]:

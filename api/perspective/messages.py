@@ -6,6 +6,8 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 import pyjson5
 
+from chatwarden.json_input import without_half_characters
+
 from ..bodies import convert
 from ..errors import InvalidRequestError
 
@@ -87,7 +89,7 @@ class SuggestionReceipt(_Message):
 def read(body: bytes, kind: type[Message]) -> Message:
     """Google's own sample leaves keys unquoted, and its servers took snake_case too."""
     try:
-        fields = pyjson5.decode(body.decode("utf-8-sig"))
+        fields = pyjson5.decode(without_half_characters(body).decode("utf-8-sig"))
     except (pyjson5.Json5Exception, UnicodeError):
         message = "Invalid JSON payload received. Send a JSON object, in UTF-8."
         raise InvalidRequestError(message) from None

@@ -7,12 +7,12 @@ from typing import Literal
 import discord
 from discord import app_commands
 
+from chatwarden.discord_ids import SOURCE
 from chatwarden.events import LONGEST_TEXT, Event, Kind
 from chatwarden.memory import Community
 from chatwarden.memory.communities import set_term
 
 from .. import quoting
-from ..addresses import SOURCE
 from ..answers import MANAGER, MODERATOR, Interaction, admit, answer
 from ..errors import RefusedError
 from .listed import Listed

@@ -22,7 +22,7 @@ _FIRST_STEP_RATE = 500
 
 
 def replay(
-    file: Annotated[Path, typer.Argument(help="Text, CSV, TSV or JSONL.")],
+    file: Annotated[Path, typer.Argument(help="Text, CSV, TSV or JSON.")],
     rate: Annotated[
         float | None, typer.Option(min=0.001, help="Events a second. The default is flat out.")
     ] = None,

@@ -29,7 +29,7 @@ class ScanFormat(StrEnum):
 
 
 def scan(
-    file: Annotated[Path, typer.Argument(help="Text, CSV, TSV or JSONL; - for standard input.")],
+    file: Annotated[Path, typer.Argument(help="Text, CSV, TSV or JSON; - for standard input.")],
     output_format: Annotated[
         ScanFormat | None,
         typer.Option("--format", help="The default is table on a terminal, and otherwise jsonl."),

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ..batching import in_batches
-from ..events import Event
+from ..events import Event, encodable
 from ..policy.loading import build_policy
 from ..policy.rules import Policy
 from ..store.store import ConflictError
@@ -91,5 +91,4 @@ class RecordingWarden:
 
 
 def _storable(event: Event) -> Event:
-    """A lone surrogate becomes a question mark, so that offsets still hold."""
-    return replace(event, text=event.text.encode(errors="replace").decode())
+    return replace(event, text=encodable(event.text))

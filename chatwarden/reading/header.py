@@ -12,16 +12,23 @@ from .lines import Line
 Aliases = Mapping[str, Sequence[str]]
 
 LINES_SEARCHED = 30
+# Thousands of columns. A longer line is a message, and splitting it would only cost time.
+_LONGEST_HEADER = 100_000
 _SEPARATORS = ",;\t|"
 
 
 class Header(NamedTuple):
     line: int
     separator: str
-    width: int
+    # Every column's, as `column_key` spells it.
+    names: list[str]
     columns: dict[str, int]
     # Typed as "a, b", so the space after a separator is not part of a cell.
     spaced: bool
+
+    @property
+    def width(self) -> int:
+        return len(self.names)
 
 
 def column_key(name: str) -> str:
@@ -33,20 +40,20 @@ def find_header(lines: Sequence[Line], aliases: Aliases) -> Header | None:
     best, most_known = None, 0
     known = {column_key(name) for names in aliases.values() for name in names}
     for line in lines:
+        if len(line.text) > _LONGEST_HEADER:
+            continue
         for separator in _SEPARATORS:
             names = [column_key(cell) for cell in _split(line.text, separator)]
             columns = _assign(names, aliases)
             if "text" not in columns:
                 continue
-            header = Header(
-                line.number, separator, len(names), columns, f"{separator} " in line.text
-            )
+            header = Header(line.number, separator, names, columns, f"{separator} " in line.text)
             known_here = len(known.intersection(names))
             wider = best is not None and best.line == line.number and best.width < header.width
             if known_here > most_known or (wider and known_here == most_known):
                 best, most_known = header, known_here
     if best:
-        _refuse_twins(next(line for line in lines if line.number == best.line), best)
+        _refuse_twins(best)
     return best
 
 
@@ -67,7 +74,6 @@ def _assign(names: list[str], aliases: Aliases) -> dict[str, int]:
     return columns
 
 
-def _refuse_twins(line: Line, header: Header) -> None:
-    names = [column_key(cell) for cell in _split(line.text, header.separator)]
-    if names.count(name := names[header.columns["text"]]) > 1:
-        raise InputError(f"Line {line.number} has two columns called {name}. Rename one.")
+def _refuse_twins(header: Header) -> None:
+    if header.names.count(name := header.names[header.columns["text"]]) > 1:
+        raise InputError(f"Line {header.line} has two columns called {name}. Rename one.")

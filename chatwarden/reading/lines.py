@@ -1,8 +1,11 @@
 """Numbered lines of bounded length, and the records that they become."""
 
 import re
+import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
+
+from ..errors import InputError
 
 # Room for the longest message with every character escaped, and for other fields beside it.
 LONGEST_LINE = 1_000_000
@@ -26,15 +29,35 @@ class BadRecord(NamedTuple):
     problem: str
 
 
-def read_lines(stream: TextIO) -> Iterator[Line | BadRecord]:
-    number = 0
-    while text := stream.readline(LONGEST_LINE):
-        number += 1
-        if len(text) < LONGEST_LINE or text.endswith("\n"):
+class BrokenOffError(InputError):
+    """Nothing can be read from this line on. What came before it stands."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"{problem} Nothing from here on was read.")
+        self.line = line
+
+
+def read_pieces(stream: TextIO) -> Iterator[str]:
+    """Yield each line, or several pieces for one that is too long."""
+    line = 1
+    try:
+        while piece := stream.readline(LONGEST_LINE + 1):
+            yield piece
+            line += piece.endswith("\n")
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        cause = "it is not in that encoding" if isinstance(error, UnicodeError) else error
+        raise BrokenOffError(
+            line, f"The file cannot be read to its end: {cause}. Check the file."
+        ) from None
+
+
+def read_lines(pieces: Iterator[str], first_number: int) -> Iterator[Line | BadRecord]:
+    for number, text in enumerate(pieces, first_number):
+        if len(text) <= LONGEST_LINE or text.endswith("\n"):
             yield Line(number, text)
             continue
         while text and not text.endswith("\n"):
-            text = stream.readline(LONGEST_LINE)
+            text = next(pieces, "")
         yield BadRecord(number, f"The line has over {LONGEST_LINE:,} characters. Shorten it.")
 
 

@@ -1,20 +1,19 @@
 """Opens a file or standard input, and yields its records whatever its format."""
 
+import codecs
 import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from itertools import chain, dropwhile, islice
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
-import msgspec
-
 from ..errors import InputError
-from .header import LINES_SEARCHED, Aliases, find_header
-from .lines import BadRecord, Line, Record, read_lines, undecoded
+from .header import Aliases, find_header
+from .json_records import read_document, read_object, starts_document, starts_json
+from .lines import BadRecord, BrokenOffError, Line, Record, read_lines, read_pieces, undecoded
 from .table import read_table
 
 
@@ -22,6 +21,7 @@ class InputFormat(StrEnum):
     TEXT = "text"
     CSV = "csv"
     TSV = "tsv"
+    JSON = "json"
     JSONL = "jsonl"
 
 
@@ -32,10 +32,12 @@ _BY_SUFFIX = {
     ".tsv": InputFormat.TSV,
     ".jsonl": InputFormat.JSONL,
     ".ndjson": InputFormat.JSONL,
-    ".json": InputFormat.JSONL,
+    ".json": InputFormat.JSON,
 }
-_JSON_DOCUMENT = re.compile(r"\s*(?:[\[{]\s*$|\[\s*\{)")
-_JSON_OBJECT = re.compile(r'\s*\{\s*"')
+# What rotating and compressing a log add to its name: ".1.gz", "-20270131.gz".
+_ROTATION = re.compile(r"(?:[.-]\d[\d-]*)?(?:\.gz)?$")
+_GZIP_MARK = b"\x1f\x8b"
+_SEPARATOR_HINT = re.compile(r"sep=.$")
 
 
 def open_file(path: Path) -> BinaryIO:
@@ -53,21 +55,21 @@ def read_records(
     input_format: InputFormat | None = None,
     encoding: str = "utf-8-sig",
 ) -> Iterator[Record | BadRecord]:
-    """The suffix of `name` gives the format; without a known one, the first line does."""
-    if name.lower().endswith(".gz"):
-        stream = cast(BinaryIO, gzip.GzipFile(fileobj=stream))
-    input_format = input_format or _BY_SUFFIX.get(Path(name.lower().removesuffix(".gz")).suffix)
+    """`stream` is buffered. The suffix of `name` gives the format, or else the first line does."""
+    if cast(io.BufferedReader, stream).peek(2).startswith(_GZIP_MARK):
+        stream = cast(BinaryIO, gzip.GzipFile(fileobj=stream, mode="rb"))
+    input_format = input_format or _BY_SUFFIX.get(Path(_ROTATION.sub("", name.lower())).suffix)
     try:
+        encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     except LookupError:
         raise InputError(f"{encoding} is no known encoding. Try cp1252 or utf-16.") from None
     try:
-        yield from _read(read_lines(text), aliases, input_format)
+        yield from _read(read_pieces(text), name, aliases, input_format)
+    except BrokenOffError as error:
+        yield BadRecord(error.line, str(error))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        cause = "it is not in that encoding" if isinstance(error, UnicodeError) else error
-        raise InputError(f"{name} cannot be read to its end: {cause}. Check the file.") from None
     finally:
         # The stream is the caller's to close.
         if not stream.closed:
@@ -75,46 +77,41 @@ def read_records(
 
 
 def _read(
-    lines: Iterator[Line | BadRecord], aliases: Aliases, input_format: InputFormat | None
+    pieces: Iterator[str], name: str, aliases: Aliases, input_format: InputFormat | None
 ) -> Iterator[Record | BadRecord]:
-    lines = dropwhile(lambda line: isinstance(line, Line) and line.text.isspace(), lines)
-    if (first := next(lines, None)) is None:
+    if (first := _first_line(pieces)) is None:
         return iter(())
-    lines = chain([first], lines)
-    if isinstance(first, Line):
-        if "\0" in first.text and undecoded(first.number, first.text):
-            raise InputError(
-                "This is not UTF-8 text. Save it as UTF-8 (a workbook as CSV), or name its "
-                "encoding, such as --encoding utf-16."
-            )
-        input_format = input_format or _guess_format(first, aliases)
+    pieces = chain([first.text], pieces)
+    if "\0" in first.text and undecoded(*first):
+        raise InputError(
+            "This is not UTF-8 text. Unpack it if it is an archive, save it as UTF-8 (a workbook "
+            "as CSV), or name its encoding, such as --encoding utf-16."
+        )
+    input_format = input_format or _guess_format(first, aliases)
+    is_json = input_format in {InputFormat.JSON, InputFormat.JSONL}
+    if is_json and starts_document(first.text):
+        return read_document(pieces, first.number, aliases["text"])
+    lines = read_lines(pieces, first.number)
     if input_format in {InputFormat.CSV, InputFormat.TSV}:
-        return _read_table(lines, aliases)
-    if input_format is not InputFormat.JSONL:
-        return _read_by_line(lines, None)
-    if isinstance(first, Line) and _JSON_DOCUMENT.match(first.text):
-        raise InputError("This is one JSON document. Write one JSON object on each line.")
-    return _read_by_line(lines, aliases["text"])
+        return read_table(lines, aliases, name)
+    return _read_by_line(lines, aliases["text"] if is_json else None)
+
+
+def _first_line(pieces: Iterator[str]) -> Line | None:
+    number = 1
+    for piece in pieces:
+        if not piece.isspace():
+            return Line(number, piece)
+        number += piece.endswith("\n")
+    return None
 
 
 def _guess_format(first: Line, aliases: Aliases) -> InputFormat:
-    if _JSON_OBJECT.match(first.text):
-        return InputFormat.JSONL
+    if starts_json(first.text):
+        return InputFormat.JSON
     header = find_header([first], aliases)
-    return InputFormat.CSV if header and len(header.columns) > 1 else InputFormat.TEXT
-
-
-def _read_table(
-    lines: Iterator[Line | BadRecord], aliases: Aliases
-) -> Iterator[Record | BadRecord]:
-    opening = list(islice(lines, LINES_SEARCHED))
-    header = find_header([line for line in opening if isinstance(line, Line)], aliases)
-    if not header:
-        raise InputError(
-            f"No column is called {' or '.join(aliases['text'])}. Add a header that names one, "
-            "or give `scan` the column's name with --text-column."
-        )
-    return read_table(chain((line for line in opening if line[0] > header.line), lines), header)
+    is_table = (header and len(header.columns) > 1) or _SEPARATOR_HINT.match(first.text)
+    return InputFormat.CSV if is_table else InputFormat.TEXT
 
 
 def _read_by_line(
@@ -123,26 +120,9 @@ def _read_by_line(
     for line in lines:
         if isinstance(line, BadRecord):
             yield line
-        elif bad := undecoded(*line):
-            yield bad
         elif line.text.isspace():
             continue
         elif json_text_keys is None:
-            yield Record(line.number, {"text": line.text.rstrip("\n")})
+            yield undecoded(*line) or Record(line.number, {"text": line.text.rstrip("\n")})
         else:
-            yield _parse_json(line, json_text_keys)
-
-
-def _parse_json(line: Line, text_keys: Iterable[str]) -> Record | BadRecord:
-    try:
-        fields = msgspec.json.decode(line.text)
-    except msgspec.DecodeError as error:
-        return BadRecord(line.number, f"{error}. Write one JSON object on each line.")
-    except RecursionError:
-        return BadRecord(line.number, "The JSON is nested too deeply. Send a flat object.")
-    if not isinstance(fields, dict):
-        return BadRecord(line.number, 'This JSON is no object. Write {"text": "…"}.')
-    for key in text_keys:
-        if key in fields:
-            return Record(line.number, fields | {"text": fields[key]})
-    return BadRecord(line.number, "The object has no `text`. Add it, or pass --text-column.")
+            yield read_object(line, json_text_keys)

@@ -1,83 +1,51 @@
-"""The rows of a CSV or TSV file. A bad row never takes its neighbours with it."""
+"""A CSV or TSV file as records."""
 
-import csv
-from collections import deque
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from itertools import chain
 
-from .header import Header
-from .lines import LONGEST_LINE, BadRecord, Line, Record, undecoded
+from ..errors import InputError
+from ..events import ID_FIELDS
+from .discord_export import fields_of_table
+from .header import LINES_SEARCHED, Aliases, Header, find_header
+from .lines import BadRecord, BrokenOffError, Line, Record, undecoded
+from .rows import Row, read_rows
+
+# A spreadsheet saves a long number as 1.23457E+17, which makes one player out of many.
+_ROUNDED = re.compile(r"\d[.,]\d{1,10}E\+[1-9]\d")
 
 
-class _Feed:
-    """Lines for `csv.reader`. Those of the current row can be put back."""
-
-    def __init__(self, lines: Iterable[Line | BadRecord]) -> None:
-        self._lines = iter(lines)
-        self._returned: deque[Line | BadRecord] = deque()
-        self.taken: list[Line | BadRecord] = []
-        self.length = 0
-
-    def __iter__(self) -> "_Feed":
-        return self
-
-    def __next__(self) -> str:
-        line = self._returned.popleft() if self._returned else next(self._lines)
-        self.taken.append(line)
-        if isinstance(line, BadRecord):
-            raise csv.Error(line.problem)
-        self.length += len(line.text)
-        if self.length > LONGEST_LINE:
-            raise csv.Error("The row never ends.")
-        return line.text
-
-    def start_row(self) -> None:
-        self.taken, self.length = [], 0
-
-    def keep_only_first(self) -> Line | BadRecord:
-        self._returned = deque(chain(self.taken[1:], self._returned))
-        return self.taken[0]
+def read_table(
+    lines: Iterator[Line | BadRecord], aliases: Aliases, name: str
+) -> Iterator[Record | BadRecord]:
+    opening, broken_off = _opening(lines)
+    header = find_header([line for line in opening if isinstance(line, Line)], aliases)
+    if not header:
+        raise broken_off or InputError(
+            f"No column is called {' or '.join(aliases['text'])}. Add a header that names one, "
+            "or give `scan` the column's name with --text-column."
+        )
+    shared = fields_of_table(header.names, name)
+    for row in read_rows(chain((line for line in opening if line[0] > header.line), lines), header):
+        yield row if isinstance(row, BadRecord) else _record(row, header, shared)
+    if broken_off:
+        raise broken_off
 
 
-def read_table(lines: Iterable[Line | BadRecord], header: Header) -> Iterator[Record | BadRecord]:
-    feed = _Feed(lines)
-    rows = csv.reader(feed, delimiter=header.separator, strict=True, skipinitialspace=header.spaced)
-    while True:
-        feed.start_row()
-        try:
-            cells = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield _read_literally(feed, header, error)
-            continue
-        first = feed.taken[0]
-        assert isinstance(first, Line)
-        if not "".join(cells).strip():
-            continue
-        if header.width == 1 and len(cells) > 1:
-            # With one column, people type commas without quoting them.
-            cells = [first.text.rstrip("\n")] if len(feed.taken) == 1 else cells
-        yield _record(first.number, cells, header)
+def _opening(
+    lines: Iterator[Line | BadRecord],
+) -> tuple[list[Line | BadRecord], BrokenOffError | None]:
+    opening: list[Line | BadRecord] = []
+    try:
+        while len(opening) < LINES_SEARCHED and (line := next(lines, None)):
+            opening.append(line)
+    except BrokenOffError as error:
+        return opening, error
+    return opening, None
 
 
-def _read_literally(feed: _Feed, header: Header, error: csv.Error) -> Record | BadRecord:
-    """Quotes that are not CSV's are the player's own, if the columns still add up."""
-    ran_on = len(feed.taken) > 1 or "end of data" in str(error)
-    line = feed.keep_only_first()
-    if isinstance(line, BadRecord):
-        return line
-    text = line.text.rstrip("\n")
-    cells = text.split(header.separator) if header.width > 1 else [text]
-    too_long = len(text) > csv.field_size_limit()
-    if too_long or (len(cells) == header.width and (header.separator == "\t" or not ran_on)):
-        return _record(line.number, cells, header)
-    return BadRecord(
-        line.number, 'A quote is left open or misplaced. Close it, or write "" for one.'
-    )
-
-
-def _record(line: int, cells: list[str], header: Header) -> Record | BadRecord:
+def _record(row: Row, header: Header, shared: dict[str, str]) -> Record | BadRecord:
+    line, cells = row
     if len(cells) <= header.columns["text"] or "".join(cells[header.width :]).strip():
         return BadRecord(
             line,
@@ -90,4 +58,12 @@ def _record(line: int, cells: list[str], header: Header) -> Record | BadRecord:
         if place < len(cells) and (value := cells[place].strip())
     }
     fields["text"] = cells[header.columns["text"]]
-    return undecoded(line, "".join(fields.values())) or Record(line, fields)
+    written = "".join(fields.values())
+    for field in ID_FIELDS if "E+" in written else ():
+        if _ROUNDED.fullmatch(fields.get(field, "")):
+            return BadRecord(
+                line,
+                f"A spreadsheet has rounded the {field} to {fields[field]}. Use the original "
+                "file, or import that column as text.",
+            )
+    return undecoded(line, written) or Record(line, shared | fields)

@@ -1,7 +1,7 @@
 """Times as people and programs write them."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from enum import StrEnum
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ from ..clock import DAY, EPOCH, to_datetime
 from ..errors import EventError, InputError
 
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_COMPACT = re.compile(r"(20\d\d(?:0[1-9]|1[0-2])[0-3]\d)(\d{4}|\d{6})?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}")
 _NAMED_OFFSET = re.compile(r"(?:UTC|GMT)(?=[+-]\d)")
 # As seconds, this is the year 5138.
@@ -35,17 +36,24 @@ class TimeReader:
     def __init__(self, dates: Dates | None = None, *, every_time: bool = False) -> None:
         self.dates = dates
         self.every_time = every_time
+        # The first number shows what kind all of them are.
         self._counts_days: bool | None = None
+        self._is_compact: bool | None = None
 
     def read(self, value: object) -> datetime | None:
         if self.dates is Dates.IGNORE or not (written := str(value).strip()):
             return None
         try:
             return (self._from_number if _NUMBER.fullmatch(written) else self._from_text)(written)
-        except (ValueError, OverflowError):
+        except (ValueError, ArithmeticError):
             raise EventError(f"The time cannot be read. {_REMEDY}") from None
 
     def _from_number(self, written: str) -> datetime:
+        compact = _COMPACT.fullmatch(written)
+        if self._is_compact is None:
+            self._is_compact = bool(compact)
+        if compact and self._is_compact:
+            return datetime.fromisoformat(f"{compact[1]}T{compact[2] or '00'}")
         number = float(written.replace(",", "."))
         if self._counts_days is None:
             self._counts_days = _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]
@@ -87,10 +95,10 @@ def is_time_of_day(value: object) -> bool:
 def _parse(written: str, *, day_first: bool) -> datetime:
     from dateutil import parser
 
-    def zone(name: str | None, offset: int | None) -> int:
+    def zone(name: str | None, offset: int | None) -> timezone:
         if name and offset is None:
             raise EventError("The time zone's name is ambiguous. Write an offset, such as +01:00.")
-        return offset or 0
+        return timezone(timedelta(seconds=offset or 0))
 
     # dateutil reads UTC+1 as POSIX does, an hour behind.
     written = _NAMED_OFFSET.sub(" ", written[:100])

@@ -109,6 +109,16 @@ async def test_abuse_is_hidden_however_it_is_carried(fake, place, bot, carry, te
     assert not any(map(fake.shows, messages))
 
 
+async def test_hostile_text_is_judged_like_any_other(fake, place, bot):
+    padded = "gg " * 1200 + ESCALATED
+    piled = "".join(each + "\u0316\u0301" * 300 for each in ESCALATED)
+    said = [await fake.say(place.player, place.general, text) for text in (padded, piled)]
+    said.append(await fake.say_by_webhook("Gr\ud83d", place.general, f"{ESCALATED} \ud83d"))
+    await bot.settle()
+
+    assert not any(map(fake.shows, said))
+
+
 async def test_what_only_looks_like_a_carrier_is_left_alone(fake, place, bot, memory):
     say, link = fake.say, "https://example.com/a"
     linked = await say(place.player, place.general, f"look {link}")

@@ -6,13 +6,16 @@ from datetime import timedelta
 
 import pytest
 
+from chatwarden import Event
 from chatwarden.bot import intake, lanes
 from chatwarden.bot.errors import StartError
 from chatwarden.errors import StoreUnavailableError
+from chatwarden.memory import RecordingWarden
 
 from .fake_discord import Permission
 from .fake_discord.invocations import buttons_of
 from .fake_discord.permissions import NONE
+from .fake_discord.world import now
 from .scene import ESCALATED, HIDDEN, QUICK, WARNED, words
 
 
@@ -113,6 +116,27 @@ async def test_a_crash_between_judging_and_acting_loses_nothing(fake, place, bot
     await bot.settle()
 
     assert len(place.cards) == len(fake.dms_to(place.player)) == len(fake.dms_to(place.other)) == 1
+
+
+async def test_a_start_does_not_act_on_the_old_messages_of_a_recorded_export(
+    fake, place, stopped_bot, memory, warden
+):
+    def recorded(member, ago):
+        message = fake.said_earlier(member, place.general, HIDDEN, ago=ago)
+        where = {"community": place.id, "channel": place.general.id, "author": member.id}
+        event = Event(HIDDEN, message["id"], **where, sent_at=now() - ago, source="discord")
+        RecordingWarden(memory, warden).check_events([event])
+        return message
+
+    old = recorded(place.player, timedelta(days=30))
+    recent = recorded(place.other, timedelta(minutes=1))
+
+    await stopped_bot.start()
+    await fake.until(lambda: not fake.shows(recent))
+    await stopped_bot.settle()
+
+    assert fake.shows(old)
+    assert not fake.dms_to(place.player)
 
 
 async def test_stopping_sends_the_notices_that_were_waiting_to_merge(fake, place, stopped_bot):

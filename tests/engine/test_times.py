@@ -16,7 +16,8 @@ DAY = 86400
 
 def _times(*cells, header="time", author="ann", dates=None):
     table = f"{header};player;text\n" + "".join(f"{cell};{author};hi\n" for cell in cells)
-    records = read_records(io.BytesIO(table.encode()), "log.csv", event_columns("chat", None))
+    stream = io.BufferedReader(io.BytesIO(table.encode()))
+    records = read_records(stream, "log.csv", event_columns("chat", None))
     return [
         each if isinstance(each, BadRecord) else time_of(each, float("inf"))
         for each in to_events(records, "chat", TimeReader(dates))
@@ -37,6 +38,8 @@ def _times(*cells, header="time", author="ann", dates=None):
         "Sat, 31 Jan 2026 18:05:00 GMT",
         "January 31, 2026 19:05 UTC+1",
         "46053.753472",
+        "202601311805",
+        "20260131180500",
         f"{EVENING:.0f}",
         f"{EVENING:.0f},0",
         f"{EVENING * 1000:.0f}",
@@ -64,7 +67,10 @@ def test_an_order_that_stays_in_doubt_is_named():
     assert _times("01/02/2026 18:05", dates=Dates.DAY_FIRST) == [EVENING + DAY]
 
 
-@pytest.mark.parametrize("cell", ["secret", "2026-01-31 18:05 CST", "9" * 400, "01/31/2026"])
+@pytest.mark.parametrize(
+    "cell",
+    ["secret", "2026-01-31 18:05 CST", "9" * 400, "01/31/2026", "1:2 +9999", "1:" + "9" * 90],
+)
 def test_a_bad_time_refuses_only_its_row(cell):
     good, bad = _times("31/01/2026 18:05", cell)
 
