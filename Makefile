@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
 DATA_OPTION := $(if $(DATA_DIR),--data-dir $(DATA_DIR))
 
-.PHONY: demo test lint benchmark services services-down
+.PHONY: demo test lint benchmark fuzz services services-down
 
 demo: .venv/engine.stamp
 	@$(BIN)/chatwarden demo
@@ -29,6 +29,9 @@ benchmark: .venv/dev.stamp
 	$(BIN)/python -m benchmarks.stream $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.api $(DATA_OPTION)
 	$(BIN)/python -m benchmarks.console
+
+fuzz: .venv/engine.stamp
+	$(BIN)/python -m benchmarks.fuzz
 
 services: .venv/worker.stamp
 	@$(BIN)/python -m services up
