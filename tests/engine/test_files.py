@@ -40,6 +40,7 @@ def test_what_a_killed_run_left_does_not_lend_its_permissions(write, tmp_path):
 
 def test_a_pipe_is_not_replaced_by_a_file(run, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
+    run("community", "eu-1", "--enforce")
 
     with pytest.raises(InputError, match="Name a file"):
         run("cases", "export", pipe)
