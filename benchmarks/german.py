@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -59,9 +60,8 @@ def _rows(data_dir: Path) -> Iterator[tuple[str, ...]]:
 def _cost_of_detection(warden: Warden, texts: list[str]) -> str:
     """Against the same chat declared as English. The two take turns, and each one's best counts."""
     events = [[Event(text, language=language) for text in texts] for language in (None, "en")]
-    rounds = [
-        [seconds(lambda: warden.check_events(each)) for each in events] for _ in range(_ROUNDS)
-    ]  # noqa: B023
+    calls = [partial(warden.check_events, each) for each in events]
+    rounds = [list(map(seconds, calls)) for _ in range(_ROUNDS)]
     detecting, declared = map(min, zip(*rounds, strict=True))
     return f"{detecting / declared - 1:.1%}"
 

@@ -26,7 +26,8 @@ def _config(name: str) -> PreTrainedConfig:
 
 
 def pretrained_tokenizer(name: str) -> Tokenizer:
-    return AutoTokenizer.from_pretrained(name, config=_config(name)).backend_tokenizer
+    loaded: Tokenizer = AutoTokenizer.from_pretrained(name, config=_config(name)).backend_tokenizer
+    return loaded
 
 
 def pretrained_encoder(name: str, layers: int, origins: Origins | None = None) -> PreTrainedModel:

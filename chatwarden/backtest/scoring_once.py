@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from ..scorers import Scorers
+from ..scoring.scores import Scores
 from ..settings import Settings
 from ..warden import Warden
 
@@ -33,8 +34,10 @@ class _Remembering(Generic[Item, Score]):
 class _RememberingScorers:
     def __init__(self, scorers: Scorers, known: Known) -> None:
         # By way of lambdas, so that a model is still loaded only when it is needed.
-        self.chat = _Remembering(lambda texts: scorers.chat.score(texts), str, known)
-        self.german = _Remembering(lambda texts: scorers.german.score(texts), str, known)
+        self.chat = _Remembering[str, Scores](lambda texts: scorers.chat.score(texts), str, known)
+        self.german = _Remembering[str, Scores](
+            lambda texts: scorers.german.score(texts), str, known
+        )
         self.names = _Remembering(
             lambda names: scorers.names.score(names), attrgetter("name"), known
         )

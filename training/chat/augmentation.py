@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -11,6 +12,8 @@ from chatwarden.scoring.windows import WINDOW
 from chatwarden.text import normalise
 
 from .rows import Row
+
+AnyRow = TypeVar("AnyRow", bound=Row)
 
 _THIRD_PERSONS = (
     ("he", "him", "his", "himself"),
@@ -54,14 +57,14 @@ def retold(row: Row, chance: random.Random) -> Row:
     return msgspec.structs.replace(row, text=" ".join(words))
 
 
-def repunctuated(row: Row, chance: random.Random) -> Row:
+def repunctuated(row: AnyRow, chance: random.Random) -> AnyRow:
     """Sources differ in how they end a sentence, which must not give a label away."""
     if not (bare := row.text.removesuffix("."))[-1:].isalpha():
         return row
     return msgspec.structs.replace(row, text=bare + chance.choice(_ENDINGS))
 
 
-def misspelt(row: Row, chance: random.Random) -> Row:
+def misspelt(row: AnyRow, chance: random.Random) -> AnyRow:
     """Slip or disguise one word, as the normaliser passes it on. `disguises` holds other tricks."""
     words = row.text.split()
     places = [place for place, word in enumerate(words) if len(word) >= _SHORTEST_MISSPELT]
@@ -84,7 +87,9 @@ def misspelt(row: Row, chance: random.Random) -> Row:
     return row.reworded(normalise(" ".join(words)).text.split() or words)
 
 
-def padded(row: Row, fillers: Sequence[Row], chance: random.Random, window: int = WINDOW) -> Row:
+def padded(
+    row: AnyRow, fillers: Sequence[AnyRow], chance: random.Random, window: int = WINDOW
+) -> AnyRow:
     """Surround a row with harmless chat, so that neither length nor place decides a label."""
     parts = [row]
     room = window - len(row.text)

@@ -1,5 +1,7 @@
 """A training row, as every chat recipe shows it to the network."""
 
+from typing import Self
+
 import msgspec
 
 from chatwarden.scoring.blend import Floats
@@ -19,6 +21,6 @@ class Row(msgspec.Struct, frozen=True):
     attributions: Floats | None = None
     features: Floats | None = None
 
-    def reworded(self, words: list[str]) -> "Row":
+    def reworded(self, words: list[str]) -> Self:
         """The attributions no longer apply."""
         return msgspec.structs.replace(self, text=" ".join(words), attributions=None)

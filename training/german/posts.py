@@ -31,7 +31,7 @@ class Post(msgspec.Struct, frozen=True):
     target: Floats | None = None
 
     def has(self, head: str, label: str) -> bool:
-        return self.labels.get(head) == {label}
+        return self.labels.get(head) == frozenset({label})
 
     @property
     def is_plain(self) -> bool:

@@ -45,7 +45,7 @@ def _germeval_2025(data_dir: Path) -> Iterator[Post]:
             for post in posts:
                 labels.setdefault((post.text, post.split), {SELF_HARM: _NO}).update(post.labels)
     for (text, split), known in labels.items():
-        if known.get(ORDER) == {"criticism"} and known.get(VIOLENCE) != _YES:
+        if known.get(ORDER) == frozenset({"criticism"}) and known.get(VIOLENCE) != _YES:
             # Harsh words on politics are no insult. Some of this network's criticism is hate.
             known[CLASSES] = _PASSING | {Label.HATE}
         yield Post(text, known, GERMEVAL_2025, split)

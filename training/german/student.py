@@ -83,7 +83,7 @@ def fit(
 
 def _lessons(
     posts: Sequence[Post], attributions: dict[str, Floats], recipe: GermanRecipe, epoch: int
-) -> Iterator[Row]:
+) -> Iterator[_Lesson]:
     """Spelling, length and a text's place in other chat must not decide its label."""
 
     def as_lesson(post: Post) -> _Lesson:
