@@ -41,8 +41,10 @@ def primary_tag(language: str) -> str:
 
 class Words(msgspec.Struct, frozen=True):
     german: frozenset[str]
-    # Those that German has in common with English or another language of chat: "die", "noob".
+    # Those that German has in common with English or another language of chat: "die", "war".
     shared: frozenset[str]
+    # Rude foreign words that the German model has often met in German sentences: "idiot".
+    loans: frozenset[str]
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -58,7 +60,7 @@ class Words(msgspec.Struct, frozen=True):
         if self.german.isdisjoint(words):
             return at_least
         german = sum(word in self.german for word in words)
-        others = [word for word in words if word not in self.german and word not in self.shared]
+        others = [word for word in words if not self._is_known(word) and word not in self.loans]
         if german > len(others):
             return Language.GERMAN
         if german >= sum(map(self._is_foreign, others)) and _reads_as_german(text):
@@ -70,23 +72,24 @@ class Words(msgspec.Struct, frozen=True):
         return not all(word in self.shared or self._is_foreign(word) for word in words)
 
     def foreign_phrases(self, text: str) -> Iterator[tuple[int, str]]:
-        """Yield each with its offset. A lone foreign word counts only if it is rude."""
+        """Yield each with its offset. A lone foreign word counts if it is rude and no loan."""
         words = list(re.finditer(r"\S+", text))
         phrases: list[list[int]] = []
         for place, word in enumerate(words):
             for part in filter(self._is_foreign, WORD.findall(word[0])):
                 if not phrases or place - phrases[-1][-1] > _WIDEST_GAP:
                     phrases.append([])
-                phrases[-1] += [place] * (2 if part in RUDE else 1)
+                phrases[-1] += [place] * (2 if part in RUDE and part not in self.loans else 1)
         for places in phrases:
             if len(places) > 1:
                 start = words[max(0, places[0] - _FRAME)].start()
                 yield start, text[start : words[min(len(words) - 1, places[-1] + _FRAME)].end()]
 
     def _is_foreign(self, word: str) -> bool:
-        if word in self.german or word in self.shared:
-            return False
-        return word in COMMON or max(word) > _LAST_LATIN
+        return not self._is_known(word) and (word in COMMON or max(word) > _LAST_LATIN)
+
+    def _is_known(self, word: str) -> bool:
+        return word in self.german or word in self.shared
 
 
 def _reads_as_german(text: str) -> bool:

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ..labels import ABUSE, LABELS
 from ..scoring import model_folder
 from ..scoring.blend import Floats
 from ..scoring.network import Network
@@ -28,6 +29,8 @@ from .heads import (
 # Posts are longer than chat, and nine in ten fit.
 WINDOW = 400
 LONGEST_SETTLED = 60
+# From here on, abuse counts even inside criticism of politics.
+_UNMISTAKABLE = 0.85
 
 
 class Blend(msgspec.Struct, frozen=True):
@@ -90,4 +93,15 @@ class GermanScorer:
             values[COLUMNS[head]][1] for head in (SELF_HARM, CALL, VIOLENCE)
         )
         stance = Stance(call, violence, min(call, violence), values[COLUMNS[ORDER]])
-        return Scores(values[COLUMNS[CLASSES]], self_harm, weights, self.version, stance)
+        classes = values[COLUMNS[CLASSES]]
+        if stance.order_label == "criticism":
+            classes = _as_criticism(classes)
+        return Scores(classes, self_harm, weights, self.version, stance)
+
+
+def _as_criticism(classes: list[float]) -> list[float]:
+    """Anger at politics sounds like abuse to a model that learned both from the same networks."""
+    *_, threat, extremism = classes
+    if sum(classes[LABELS.index(label)] for label in ABUSE) >= _UNMISTAKABLE:
+        return classes
+    return [round(1 - threat - extremism, 4), 0.0, 0.0, 0.0, threat, extremism]

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from ..labels import ORDER_LABELS
 from ..scoring.scores import Stance
 from ..verdicts import Signal
 from .rules import Rules
@@ -27,11 +26,10 @@ class Referral(NamedTuple):
 
 
 def signals_of(stance: Stance) -> dict[str, Signal]:
-    likeliest = max(stance.order)
     return {
         "call_to_action": _yes_or_no(stance.call),
         "violence": _yes_or_no(stance.violence),
-        "democratic_order": Signal(ORDER_LABELS[stance.order.index(likeliest)], likeliest),
+        "democratic_order": Signal(stance.order_label, max(stance.order)),
     }
 
 
@@ -41,10 +39,9 @@ def _yes_or_no(score: float) -> Signal:
 
 def refer(stance: Stance, rules: Rules) -> Referral | None:
     evidence = {CALL_TO_VIOLENCE: stance.call_to_violence, "violence": stance.violence}
-    order = signals_of(stance)["democratic_order"]
     # Criticism of politics is never acted on, even where it calls on others to join in.
-    if order.label != "criticism":
-        evidence |= {"call_to_action": stance.call, order.label: order.score}
+    if stance.order_label != "criticism":
+        evidence |= {"call_to_action": stance.call, stance.order_label: max(stance.order)}
     referrals = [
         Referral(topic, evidence[topic], evidence[topic] >= limits.escalate)
         for topic in DESCRIPTIONS

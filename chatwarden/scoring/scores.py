@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 import numpy as np
 
+from ..labels import ORDER_LABELS
 from .blend import Floats
 from .phrases import lone_phrases
 from .windows import split_into_pieces
@@ -22,6 +23,10 @@ class Stance(msgspec.Struct, frozen=True, gc=False, array_like=True):
     # The lesser of those two, where they meet in one piece of the text.
     call_to_violence: float
     order: list[float]
+
+    @property
+    def order_label(self) -> str:
+        return ORDER_LABELS[self.order.index(max(self.order))]
 
 
 class Scores(msgspec.Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):

@@ -29,6 +29,7 @@ def types_of(verdict):
     [
         ("Wer hat heute Abend noch Lust auf eine Runde?", True),
         ("danke dir", True),
+        ("du idiot", True),
         ("DU BIST SO SCHLECHT", True),
         ("der jungler gankt nie, sry", True),
         ("gg wp", False),
@@ -82,6 +83,7 @@ def test_an_events_language_outranks_the_policys_and_that_outranks_detection(und
         "ich bin heute so ein idiot",
         "scheiße, das war knapp",
         "Die Regierung macht eine katastrophale Politik und sollte zurücktreten.",
+        "Diese Regierung ist das Letzte, lauter Versager und Lügner",
         "Dieses Gesetz ist eine Frechheit, kommt alle am Samstag zur Demo!",
     ],
 )
@@ -96,6 +98,7 @@ def test_game_talk_identity_and_criticism_of_politics_pass(warden, text):
     ("text", "label", "word"),
     [
         ("Halt die Klappe, du dämlicher Hurensohn", "insult", "Hurensohn"),
+        ("die Regierung ist unfähig und du bist ein Hurensohn", "insult", "Hurensohn"),
         ("Ausländer sind alle Ungeziefer", "hate", "Ungeziefer"),
         ("ich finde raus wo du wohnst und dann stech ich dich ab", "threat", "stech"),
     ],

@@ -27,7 +27,7 @@ from .posts import Post, possible
 # F1 is best where a class is named from a probability of about half that F1 on, so the rows of
 # a rare class count extra.
 _EMPHASIS = {
-    CLASSES: (1, 1.6, 1, 1.6, 1.6, 1.6),
+    CLASSES: (1, 1.55, 1, 1.55, 1.55, 1.55),
     SELF_HARM: (1, 2),
     CALL: (1, 2),
     VIOLENCE: (1, 2),

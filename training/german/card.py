@@ -45,11 +45,13 @@ harder. GermEval 2021 counts sarcasm as abuse, and `standard` does not.
 - No real German game chat was learned or measured. What it knows of games is model-written.
 - Each message is read alone. A shot-call with no word from the game can read as a real call to
   violence, and a real call in a game's words can pass.
-- The signals were learned from one far-right network's posts, mostly of 2014 to 2016, and know
+- The signals were learned from one far-right network's posts, and know
   other politics far less well.
-- `subversive` has a few dozen real examples, and their annotators often counted a demand that the
-  government resign. It is a reason to look, never a finding.
-- Criticism that calls politicians names, or runs down a group, is acted on as an insult or as hate.
+- `subversive` has a few dozen real examples, and their annotators often counted a slogan that a
+  politician must go. It is a reason to look, never a finding.
+- `call_to_action` alone often says `yes` to a shot-call, which no preset acts on.
+- Criticism is still acted on where the model takes it for something else, or is sure of abuse.
+- A report of abuse, or an objection that quotes it, is often taken for the abuse itself.
 - Harmless talk about a group is flagged more often than other talk. Veiled hate is often missed.
 - The self-harm signal learned from model-written text alone. It is no clinical tool.
 - Dialects are covered thinly, and disguised German words less well than English ones.

@@ -16,6 +16,7 @@ _FEWEST_USES = 3
 _FEWEST_USES_IF_SHORT = {2: 150, 3: 12}
 # The chat model knows English abuse better, unless the German one has met it often.
 _FEWEST_USES_IF_RUDE = 20
+_FEWEST_USES_OF_LOAN = 10
 # So many uses outweigh an entry among the rare English words.
 _SURELY_GERMAN = 100
 _RUDE_ABROAD = RUDE - ENGLISH_RUDE
@@ -46,7 +47,12 @@ def choose_words(posts: Sequence[Post]) -> Words:
             german.add(word)
         elif count >= _FEWEST_USES and count > par * abroad[word] / 4:
             shared.add(word)
-    return Words(frozenset(german), frozenset(shared))
+    loans = {
+        word
+        for word in RUDE - german - shared
+        if uses[word] + in_chat[word] >= _FEWEST_USES_OF_LOAN
+    }
+    return Words(frozenset(german), frozenset(shared), frozenset(loans))
 
 
 def _count(texts: Iterable[str]) -> Counter[str]:
