@@ -20,8 +20,8 @@ from chatwarden.training.german.tasks import read_task
 from .measure import cold_start, latency, print_table, seconds
 from .texts import distinct
 
-_PEER_SAMPLE = 400
-_ROUNDS = 9
+_PEER_SAMPLE = 300
+_ROUNDS = 7
 
 
 def _rows(data_dir: Path) -> Iterator[tuple[str, ...]]:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
+from ..names.scorer import NameScore
+from ..names.spelling import Spelling
 from ..scorers import Scorers
 from ..scoring.scores import Scores
 from ..settings import Settings
@@ -11,36 +13,30 @@ from ..warden import Warden
 
 Item = TypeVar("Item")
 Score = TypeVar("Score")
-Known = dict[tuple[object, str], Any]
+Known = dict[tuple[str, str], Any]
 
 
 class _Remembering(Generic[Item, Score]):
     def __init__(
-        self,
-        score: Callable[[Sequence[Item]], list[Score]],
-        key: Callable[[Item], str],
-        known: Known,
+        self, model: str, scorers: Scorers, key: Callable[[Item], str], known: Known
     ) -> None:
-        self._score, self._key, self._known = score, key, known
+        self._model, self._scorers, self._key, self._known = model, scorers, key, known
 
     def score(self, items: Sequence[Item]) -> list[Score]:
-        keys = [(self, self._key(item)) for item in items]
+        keys = [(self._model, self._key(item)) for item in items]
         new = {key: item for key, item in zip(keys, items, strict=True) if key not in self._known}
         if new:
-            self._known.update(zip(new, self._score(list(new.values())), strict=True))
+            # Looked up only now, since that loads the model.
+            scores = getattr(self._scorers, self._model).score(list(new.values()))
+            self._known.update(zip(new, scores, strict=True))
         return [self._known[key] for key in keys]
 
 
 class _RememberingScorers:
     def __init__(self, scorers: Scorers, known: Known) -> None:
-        # By way of lambdas, so that a model is still loaded only when it is needed.
-        self.chat = _Remembering[str, Scores](lambda texts: scorers.chat.score(texts), str, known)
-        self.german = _Remembering[str, Scores](
-            lambda texts: scorers.german.score(texts), str, known
-        )
-        self.names = _Remembering(
-            lambda names: scorers.names.score(names), attrgetter("name"), known
-        )
+        self.chat = _Remembering[str, Scores]("chat", scorers, str, known)
+        self.german = _Remembering[str, Scores]("german", scorers, str, known)
+        self.names = _Remembering[Spelling, NameScore]("names", scorers, attrgetter("name"), known)
 
 
 class ScoringOnce(Warden):
