@@ -32,6 +32,10 @@ class Language(Enum):
     GERMAN = auto()
 
 
+# What a text is at the least. Any other declared language ends the question.
+_DECLARED = {AUTOMATIC: Language.OTHER, "de": Language.MIXED}
+
+
 @lru_cache(maxsize=256)
 def primary_tag(language: str) -> str:
     """`de-AT`, `de_DE`, `deu` and `German` are all `de`."""
@@ -53,12 +57,14 @@ class Words(msgspec.Struct, frozen=True):
 
     def language_of(self, text: str, declared: str) -> Language:
         """`declared` is a primary tag. Most chat has no German word, which is quick to see."""
-        if declared not in {AUTOMATIC, "de"}:
+        if (at_least := _DECLARED.get(declared)) is None:
             return Language.OTHER
-        at_least = Language.MIXED if declared == "de" else Language.OTHER
-        words = WORD.findall(text)
-        if self.german.isdisjoint(words):
+        # Splitting takes a fraction of the pattern's time.
+        if self.german.isdisjoint(
+            text.split() if text.replace(" ", "").isalpha() else WORD.findall(text)
+        ):
             return at_least
+        words = WORD.findall(text)
         german = sum(word in self.german for word in words)
         others = [word for word in words if not self._is_known(word) and word not in self.loans]
         if german > len(others):

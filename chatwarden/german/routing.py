@@ -33,11 +33,13 @@ class ByLanguage:
         )
 
         def combined(row: int, text: str) -> Scores:
-            if not (own := by_german.get(row)):
-                return by_chat[text]
+            own = by_german[row]
             if row not in phrases and not self._words.may_hold_german(text):
                 return replace(by_chat[text], stance=own.stance)
             others = [(start, by_chat[part]) for start, part in phrases.get(row, [(0, text)])]
             return merge(text, [(0, own), *others]) if others else own
 
-        return [combined(row, text) for row, text in enumerate(texts)]
+        return [
+            combined(row, text) if row in by_german else by_chat[text]
+            for row, text in enumerate(texts)
+        ]

@@ -52,8 +52,9 @@ def test_steps_rise_until_the_limit_breaks(stream, replay, tmp_path):
 
 def test_events_with_no_verdict_are_counted_as_lost(stream, cli, write):
     worker = stream.start().ready()
+    # With the replay's own prefix, this author is too long for the worker.
     log = write(
-        "log.jsonl", f'{{"text": "gg"}}\n{{"text": "gg", "channel": "{"x" * 600}"}}\nnot JSON\n'
+        "log.jsonl", f'{{"text": "gg"}}\n{{"text": "gg", "author": "{"x" * 510}"}}\nnot JSON\n'
     )
 
     result = cli("replay", log, "--patience", 3, "--format", "json", env=stream.env)
