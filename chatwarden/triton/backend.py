@@ -69,21 +69,20 @@ class _Model(ABC):
 
 
 class ChatModel(_Model):
-    def _load(self, repository: Path, device: Device) -> ChatScorer:
-        self._scorer = ChatScorer(_weights(repository, CHAT_MODEL), device)
+    _name = CHAT_MODEL
+    _scorer_type: type[ChatScorer | GermanScorer] = ChatScorer
+
+    def _load(self, repository: Path, device: Device) -> ChatScorer | GermanScorer:
+        self._scorer = self._scorer_type(_weights(repository, self._name), device)
         return self._scorer
 
     def _score(self, texts: list[str]) -> Sequence[object]:
         return self._scorer.score(texts)
 
 
-class GermanModel(_Model):
-    def _load(self, repository: Path, device: Device) -> GermanScorer:
-        self._scorer = GermanScorer(_weights(repository, GERMAN_MODEL), device)
-        return self._scorer
-
-    def _score(self, texts: list[str]) -> Sequence[object]:
-        return self._scorer.score(texts)
+class GermanModel(ChatModel):
+    _name = GERMAN_MODEL
+    _scorer_type = GermanScorer
 
 
 class NameModel(_Model):

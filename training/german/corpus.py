@@ -24,7 +24,7 @@ _COPIES = {
     (CALL, "yes"): 0.5,
     (VIOLENCE, "yes"): 0.5,
 }
-_LONGEST_FILLER = 120
+LONGEST_FILLER = 120
 
 
 def load_posts(recipe: GermanRecipe, data_dir: Path) -> list[Post]:
@@ -60,7 +60,7 @@ def draw_epoch(posts: Sequence[Post], recipe: GermanRecipe, epoch: int) -> list[
 
 
 def _more_of_the_rare(posts: Sequence[Post], chance: random.Random) -> Iterator[Post]:
-    fillers = [post.text for post in posts if post.is_plain and len(post.text) <= _LONGEST_FILLER]
+    fillers = [post.text for post in posts if post.is_plain and len(post.text) <= LONGEST_FILLER]
     for post in posts:
         copies = max((count for rare, count in _COPIES.items() if post.has(*rare)), default=0)
         for _ in range(int(copies + chance.random())):

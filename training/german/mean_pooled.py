@@ -1,6 +1,6 @@
 """The paper's network: an encoder, the mean of its token states, and a linear head."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -68,16 +68,13 @@ class MeanPooled(nn.Module):
 
     def logits(self, texts: Sequence[str]) -> Floats:
         self.eval()
-        return predict(self, self.tokenizer.encode_batch(list(texts)))
-
-
-def predict(run: Callable[[list[Encoding]], Tensor], encodings: Sequence[Encoding]) -> Floats:
-    order = sorted(range(len(encodings)), key=lambda row: len(encodings[row]))
-    batches: list[list[Encoding]] = [[]]
-    for encoding in (encodings[row] for row in order):
-        if batches[-1] and len(encoding) * (len(batches[-1]) + 1) > _TOKENS_PER_RUN:
-            batches.append([])
-        batches[-1].append(encoding)
-    with torch.no_grad(), mixed_precision(best_device()):
-        logits = torch.cat([run(batch) for batch in track(batches, "Scoring", len(batches))])
-    return logits.float().cpu().numpy()[np.argsort(order)]
+        encodings = self.tokenizer.encode_batch(list(texts))
+        order = sorted(range(len(encodings)), key=lambda row: len(encodings[row]))
+        batches: list[list[Encoding]] = [[]]
+        for encoding in (encodings[row] for row in order):
+            if batches[-1] and len(encoding) * (len(batches[-1]) + 1) > _TOKENS_PER_RUN:
+                batches.append([])
+            batches[-1].append(encoding)
+        with torch.no_grad(), mixed_precision(best_device()):
+            logits = torch.cat([self(batch) for batch in track(batches, "Scoring", len(batches))])
+        return logits.cpu().numpy()[np.argsort(order)]

@@ -26,12 +26,11 @@ from ..encoders import pretrained_encoder, pretrained_tokenizer
 from ..hardware import best_device
 from ..loop import optimise
 from ..run_folder import RunFolder
-from .corpus import draw_epoch
+from .corpus import LONGEST_FILLER, draw_epoch
 from .posts import Post
 from .recipes import GermanRecipe, Student
 
 _PLAIN_LETTERS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
-_LONGEST_FILLER = 120
 
 
 class _Lesson(Row, frozen=True, kw_only=True):
@@ -99,7 +98,7 @@ def _lessons(
         for post in posts
         if post.is_plain
         and post.group in {"ordinary", "game_violence", ""}
-        and len(post.text) <= _LONGEST_FILLER
+        and len(post.text) <= LONGEST_FILLER
     ]
     for post in draw_epoch(posts, recipe, epoch):
         lesson = repunctuated(as_lesson(post), chance)
